@@ -1,0 +1,54 @@
+//! The `bearing` command: it parses arguments, calls one use case and prints the result.
+
+mod completions;
+mod output;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use bearing_app::Refusal;
+use clap::{Parser, Subcommand};
+
+use output::{Outcome, Output};
+
+/// Guard rails for AI coding agents, enforced in native code.
+#[derive(Debug, Parser)]
+#[command(
+    name = "bearing",
+    version,
+    after_help = "Exit status: 0 yes; 1 stopped, failed or refused; 2 could not tell."
+)]
+pub struct Cli {
+    /// Print the result as JSON
+    #[arg(long, global = true)]
+    json: bool,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    Completions(completions::Completions),
+}
+
+impl Command {
+    fn run(self, out: &Output) -> Result<Outcome> {
+        match self {
+            Self::Completions(command) => command.run(out),
+        }
+    }
+}
+
+/// The one place where results and errors become exit codes.
+pub fn main() -> ExitCode {
+    let Cli { json, command } = Cli::parse();
+    let out = Output { json };
+    match command.run(&out) {
+        Ok(Outcome::Yes) => ExitCode::SUCCESS,
+        Ok(Outcome::No) => ExitCode::from(1),
+        Err(error) => {
+            out.error(&error);
+            ExitCode::from(if error.is::<Refusal>() { 1 } else { 2 })
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Finds the project around a folder. It reads `.git` itself, because starting git would double a hook's time.
+
+use std::fs;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use crate::Dirs;
+use crate::git::Git;
+
+/// One checkout of a git repository, or a plain folder outside git.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Project {
+    pub root: PathBuf,
+    pub git: Option<GitDirs>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct GitDirs {
+    /// This checkout's own HEAD and index.
+    pub own: PathBuf,
+    /// The refs and objects that all worktrees share.
+    pub common: PathBuf,
+}
+
+impl Project {
+    pub const CONFIG_FILE: &str = "bearing.toml";
+
+    /// The checkout that holds `dir`. Outside git: the nearest activated folder, or else `dir` itself.
+    pub fn around(dir: &Path) -> Self {
+        let dir = dir.canonicalize().unwrap_or_else(|_| dir.to_owned());
+        Self::checkout_of(&dir).unwrap_or_else(|| {
+            let activated = dir.ancestors().find(|folder| folder.join(Self::CONFIG_FILE).is_file());
+            Self { root: activated.unwrap_or(&dir).to_owned(), git: None }
+        })
+    }
+
+    /// The innermost checkout that holds an already resolved path.
+    pub fn checkout_of(path: &Path) -> Option<Self> {
+        path.ancestors().find_map(|root| Some(Self { git: Some(GitDirs::of(root)?), root: root.to_owned() }))
+    }
+
+    pub fn git(&self) -> Git<'_> {
+        Git::at(&self.root)
+    }
+
+    pub fn config_file(&self) -> PathBuf {
+        self.root.join(Self::CONFIG_FILE)
+    }
+
+    /// The owner's state for this project, shared by all its worktrees.
+    pub fn state_dir(&self, dirs: &Dirs) -> PathBuf {
+        dirs.state.join("projects").join(key(self.git.as_ref().map_or(&self.root, |git| &git.common)))
+    }
+
+    /// The owner's state for this checkout alone.
+    pub fn checkout_state_dir(&self, dirs: &Dirs) -> PathBuf {
+        self.state_dir(dirs).join("checkouts").join(key(&self.root))
+    }
+}
+
+impl GitDirs {
+    fn of(root: &Path) -> Option<Self> {
+        let dot_git = root.join(".git");
+        if fs::metadata(&dot_git).ok()?.is_dir() {
+            // Codex's sandbox mounts an empty `.git` in folders that have none.
+            return dot_git.join("HEAD").exists().then(|| Self { own: dot_git.clone(), common: dot_git });
+        }
+        let pointer = fs::read_to_string(&dot_git).ok()?;
+        let own = root.join(pointer.strip_prefix("gitdir:")?.trim()).canonicalize().ok()?;
+        let shared = fs::read_to_string(own.join("commondir")).and_then(|dir| own.join(dir.trim()).canonicalize());
+        Some(Self { common: shared.unwrap_or_else(|_| own.clone()), own })
+    }
+}
+
+fn key(path: &Path) -> String {
+    blake3::hash(path.as_os_str().as_bytes()).to_hex().chars().take(16).collect()
+}

@@ -1,0 +1,100 @@
+//! Versioned JSON files, written atomically.
+
+use std::fs::{self, DirBuilder, File};
+use std::io::{ErrorKind, Write};
+use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, IoContext, Result};
+
+/// A struct that is stored as a JSON object, with a `version` field added.
+pub trait Format: Serialize + DeserializeOwned {
+    const VERSION: u32;
+}
+
+#[derive(Serialize)]
+struct Versioned<'a, T> {
+    version: u32,
+    #[serde(flatten)]
+    body: &'a T,
+}
+
+#[derive(Deserialize)]
+struct Header {
+    version: u32,
+}
+
+/// Reads a stored file; `None` if there is none. A damaged or newer one is an error.
+pub fn load<T: Format>(path: &Path) -> Result<Option<T>> {
+    read(path)?.map(|bytes| decode(path, &bytes)).transpose()
+}
+
+/// Decodes one stored object, such as a line of a log. `path` is for the error.
+pub fn decode<T: Format>(path: &Path, bytes: &[u8]) -> Result<T> {
+    let corrupt = |cause: serde_json::Error| Error::Corrupt { path: path.to_owned(), cause: cause.to_string() };
+    let Header { version } = serde_json::from_slice(bytes).map_err(corrupt)?;
+    if version > T::VERSION {
+        return Err(Error::Newer { path: path.to_owned(), found: version, known: T::VERSION });
+    }
+    serde_json::from_slice(bytes).map_err(corrupt)
+}
+
+/// Encodes one stored object as a line. `path` is for the error.
+pub fn encode<T: Format>(path: &Path, body: &T) -> Result<Vec<u8>> {
+    let mut line = serde_json::to_vec(&Versioned { version: T::VERSION, body }).map_err(Into::into).at(path)?;
+    line.push(b'\n');
+    Ok(line)
+}
+
+/// Writes a file of Bearing's own, in folders that only the user can enter.
+pub fn save<T: Format>(path: &Path, body: &T) -> Result<()> {
+    make_private_parent(path)?;
+    write_atomically(path, &encode(path, body)?)
+}
+
+/// Loads, changes and saves under a lock, so that parallel hooks lose no update.
+pub fn update<T: Format + Default, R>(path: &Path, change: impl FnOnce(&mut T) -> R) -> Result<R> {
+    let _held = lock(&path.with_extension("lock"))?;
+    let mut body = load(path)?.unwrap_or_default();
+    let result = change(&mut body);
+    save(path, &body)?;
+    Ok(result)
+}
+
+/// Waits for an exclusive lock, which lasts until the file is dropped or the process dies.
+pub fn lock(path: &Path) -> Result<File> {
+    make_private_parent(path)?;
+    let file = File::options().create(true).append(true).open(path).at(path)?;
+    file.lock().at(path)?;
+    Ok(file)
+}
+
+/// A file's bytes; `None` if there is no such file.
+pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
+    match fs::read(path) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+        other => other.map(Some).at(path),
+    }
+}
+
+/// Replaces a file so that readers see the old content or the new. A link is written through, and the mode is kept.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let mut draft = tempfile::Builder::new()
+        .prefix(".bearing-")
+        .permissions(PermissionsExt::from_mode(0o666))
+        .tempfile_in(target.parent().unwrap_or(Path::new(".")))
+        .at(path)?;
+    if let Ok(old) = fs::metadata(&target) {
+        draft.as_file().set_permissions(old.permissions()).at(path)?;
+    }
+    draft.as_file_mut().write_all(bytes).at(path)?;
+    draft.persist(&target).map(drop).map_err(|failed| failed.error).at(path)
+}
+
+pub fn make_private_parent(path: &Path) -> Result<()> {
+    path.parent().map_or(Ok(()), |dir| DirBuilder::new().recursive(true).mode(0o700).create(dir).at(dir))
+}
