@@ -1,0 +1,5 @@
+//! Decides. Every function here is pure: what it knows of the world comes in through `Facts`.
+
+mod assess;
+
+pub use assess::{Assessment, Progress, assess};
