@@ -3,7 +3,9 @@
 mod dirs;
 mod error;
 pub mod git;
+mod local;
 mod project;
+pub mod snapshot;
 pub mod store;
 
 pub use dirs::Dirs;

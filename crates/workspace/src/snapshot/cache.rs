@@ -1,0 +1,104 @@
+//! Remembers what was learned from a file for as long as the file is not written again.
+
+use std::collections::BTreeMap;
+use std::fs::Metadata;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use bearing_model::StoredPath;
+use serde::{Deserialize, Serialize};
+
+use super::{Blob, pairs};
+use crate::{Result, store};
+
+/// Tells one state of a file from the next. No program can set the change time back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stamp(u64, u64, (i64, i64), (i64, i64));
+
+impl Stamp {
+    pub fn of(file: &Metadata) -> Self {
+        Self(file.ino(), file.len(), (file.mtime(), file.mtime_nsec()), (file.ctime(), file.ctime_nsec()))
+    }
+
+    /// Whether any write after `now` would give another stamp. File systems round their clocks, some to two seconds.
+    fn is_settled(self, now: SystemTime) -> bool {
+        let Self(.., (seconds, nanos)) = self;
+        let tick = if nanos == 0 { Duration::from_secs(2) } else { Duration::from_millis(12) };
+        let changed = Duration::from_secs(seconds.unsigned_abs()) + Duration::from_nanos(nanos.unsigned_abs());
+        now.duration_since(UNIX_EPOCH).is_ok_and(|now| changed + tick < now)
+    }
+}
+
+/// A tracked file that git has been told not to look at.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Unwatched {
+    pub path: StoredPath,
+    pub indexed: Blob,
+    /// Marked skip-worktree, so its absence is no change.
+    pub optional: bool,
+}
+
+#[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+struct Known {
+    #[serde(with = "pairs")]
+    ids: BTreeMap<StoredPath, (Stamp, String)>,
+    /// By the index that marks them.
+    #[serde(with = "pairs")]
+    unwatched: BTreeMap<StoredPath, (Stamp, Vec<Unwatched>)>,
+}
+
+impl store::Format for Known {
+    const VERSION: u32 = 1;
+}
+
+/// Keeps only what this run used, so it never outgrows the dirty files. Paths are absolute.
+pub struct Cache {
+    old: Known,
+    new: Known,
+    started: SystemTime,
+}
+
+impl Cache {
+    /// A cache that cannot be read or written costs time and nothing else, so neither is an error.
+    pub fn load(file: &Path) -> Self {
+        Self {
+            old: store::load(file).ok().flatten().unwrap_or_default(),
+            new: Known::default(),
+            started: SystemTime::now(),
+        }
+    }
+
+    pub fn save(self, file: impl FnOnce() -> Result<PathBuf>) {
+        if self.new != self.old {
+            let _ = file().and_then(|file| store::save(&file, &self.new));
+        }
+    }
+
+    pub fn id(&self, file: &StoredPath, stamp: Stamp) -> Option<String> {
+        self.old.ids.get(file).filter(|(known, _)| *known == stamp).map(|(_, id)| id.clone())
+    }
+
+    pub fn keep_id(&mut self, file: StoredPath, stamp: Stamp, id: &str) {
+        if stamp.is_settled(self.started) {
+            self.new.ids.insert(file, (stamp, id.to_owned()));
+        }
+    }
+
+    pub fn unwatched(
+        &mut self,
+        index: PathBuf,
+        list: impl FnOnce() -> Result<Vec<Unwatched>>,
+    ) -> Result<Vec<Unwatched>> {
+        let Ok(stamp) = index.metadata().map(|index| Stamp::of(&index)) else { return Ok(Vec::new()) };
+        let index = StoredPath(index);
+        let files = match self.old.unwatched.get(&index) {
+            Some((known, files)) if *known == stamp => files.clone(),
+            _ => list()?,
+        };
+        if stamp.is_settled(self.started) {
+            self.new.unwatched.insert(index, (stamp, files.clone()));
+        }
+        Ok(files)
+    }
+}

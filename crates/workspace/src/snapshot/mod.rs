@@ -1,0 +1,142 @@
+//! The content of a checkout at one moment: a commit, and how the files differ from it.
+//!
+//! Taking one costs a `git status`, and reads only the dirty files that changed since the last look. Files are named by
+//! the ids that git would give them, so staging, committing and touching them changes nothing.
+
+mod cache;
+mod compare;
+mod hash;
+mod listing;
+mod take;
+mod walk;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use bearing_model::StoredPath;
+use serde::{Deserialize, Serialize};
+
+pub use compare::{Difference, Kind};
+
+use crate::git::Status;
+use crate::{Dirs, Project, Result, store};
+use cache::Cache;
+
+pub const PLANS_DIR: &str = "docs/plans";
+pub const HANDOFF_DIR: &str = "docs/handoff";
+const CACHE_FILE: &str = "hashes.json";
+
+/// Equal snapshots hold the same content, but the same content can have unequal snapshots: ask `changed_since`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Snapshot {
+    /// `None` before the first commit, and outside git.
+    head: Option<String>,
+    #[serde(with = "pairs")]
+    dirty: BTreeMap<StoredPath, Dirty>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Dirty {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    committed: Option<Blob>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    now: Option<Content>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Content {
+    Blob(Blob),
+    /// A submodule or a nested repository.
+    Repository(Snapshot),
+}
+
+/// A file, a link or a submodule's commit, as git records it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Blob {
+    pub mode: u32,
+    pub id: String,
+}
+
+impl Blob {
+    const FILE: u32 = 0o100_644;
+    const EXECUTABLE: u32 = 0o100_755;
+    const LINK: u32 = 0o120_000;
+    const SUBMODULE: u32 = 0o160_000;
+
+    /// From the columns that git prints. Mode zero is git's word for "nothing here".
+    fn parse(mode: &str, id: &str) -> Option<Self> {
+        let mode = u32::from_str_radix(mode, 8).ok().filter(|&mode| mode != 0)?;
+        Some(Self { mode, id: id.to_owned() })
+    }
+}
+
+impl store::Format for Snapshot {
+    const VERSION: u32 = 1;
+}
+
+impl Snapshot {
+    /// The checkout as it is now, for a command. Remembers hashes in `.bearing/`.
+    pub fn take(project: &Project) -> Result<Self> {
+        let mut cache = Cache::load(&project.local_dir().join(CACHE_FILE));
+        let snapshot = take::project(project, None, &mut cache)?;
+        cache.save(|| Ok(project.make_local_dir()?.join(CACHE_FILE)));
+        Ok(snapshot)
+    }
+
+    /// The same for a hook, which writes nothing into a project and may already hold the checkout's status.
+    pub fn take_in_hook(project: &Project, dirs: &Dirs, status: Option<&Status>) -> Result<Self> {
+        let file = project.checkout_state_dir(dirs).join(CACHE_FILE);
+        let mut cache = Cache::load(&file);
+        let snapshot = take::project(project, status, &mut cache)?;
+        cache.save(|| Ok(file));
+        Ok(snapshot)
+    }
+
+    /// The content of a commit, given by its full id.
+    pub fn of_commit(id: impl Into<String>) -> Self {
+        Self { head: Some(id.into()), dirty: BTreeMap::new() }
+    }
+
+    pub fn head(&self) -> Option<&str> {
+        self.head.as_deref()
+    }
+
+    /// The paths whose content no commit holds yet.
+    pub fn uncommitted(&self) -> impl Iterator<Item = &Path> {
+        self.dirty.keys().map(|path| &**path)
+    }
+}
+
+/// Whether Bearing writes this path, which is relative to the root. Recording a result must not make it stale.
+pub fn is_own_output(path: &Path) -> bool {
+    let in_journey = path.strip_prefix(PLANS_DIR).is_ok_and(|below| {
+        let mut parts = below.iter();
+        parts.next().is_some_and(|folder| starts_with_date(folder.as_encoded_bytes())) && parts.next().is_some()
+    });
+    let is_handoff = path.parent() == Some(Path::new(HANDOFF_DIR)) && path.extension().is_some_and(|end| end == "md");
+    in_journey || is_handoff || path.starts_with(Project::LOCAL_DIR)
+}
+
+fn starts_with_date(name: &[u8]) -> bool {
+    const SHAPE: &[u8] = b"0000-00-00-";
+    let fits = |(shape, byte): (&u8, &u8)| if *shape == b'0' { byte.is_ascii_digit() } else { shape == byte };
+    name.len() > SHAPE.len() && SHAPE.iter().zip(name).all(fits)
+}
+
+/// Stores a map as a list, because a JSON key cannot hold a path that is not UTF-8.
+mod pairs {
+    use serde::{Deserializer, Serializer};
+
+    use super::{BTreeMap, Deserialize, Serialize, StoredPath};
+
+    pub fn serialize<V: Serialize, S: Serializer>(map: &BTreeMap<StoredPath, V>, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_seq(map)
+    }
+
+    pub fn deserialize<'a, V: Deserialize<'a>, D: Deserializer<'a>>(
+        input: D,
+    ) -> Result<BTreeMap<StoredPath, V>, D::Error> {
+        Ok(Vec::deserialize(input)?.into_iter().collect())
+    }
+}

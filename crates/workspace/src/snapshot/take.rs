@@ -1,0 +1,110 @@
+//! Looks at the files that may differ from HEAD.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use bearing_model::StoredPath;
+
+use super::cache::{Cache, Stamp, Unwatched};
+use super::hash::{Hasher, id_of};
+use super::listing::records;
+use super::{Blob, Content, Dirty, Snapshot, is_own_output, walk};
+use crate::git::{State, Status};
+use crate::{GitDirs, Project, Result};
+
+/// A path that may differ from HEAD.
+#[derive(Default)]
+struct Suspect {
+    committed: Option<Blob>,
+    /// False where git sees no file, even if one can be reached through a link or is now ignored.
+    present: bool,
+}
+
+type Suspects = BTreeMap<PathBuf, Suspect>;
+
+pub fn project(project: &Project, status: Option<&Status>, cache: &mut Cache) -> Result<Snapshot> {
+    let (head, mut suspects) = match (&project.git, status) {
+        (Some(git), Some(status)) => (status.head.clone(), suspects(project, git, status, cache)?),
+        (Some(_), None) => return self::project(project, Some(&project.git().status()?), cache),
+        (None, _) => {
+            let untracked = |path| (path, Suspect { committed: None, present: true });
+            (None, walk::files(&project.root)?.into_iter().map(untracked).collect())
+        }
+    };
+    suspects.retain(|path, _| !is_own_output(path));
+    let mut contents = contents(project, &suspects, cache)?;
+    let dirty = suspects.into_iter().filter_map(|(path, Suspect { committed, .. })| {
+        let now = contents.remove(&path);
+        (now != committed.clone().map(Content::from)).then_some((StoredPath(path), Dirty { committed, now }))
+    });
+    Ok(Snapshot { head, dirty: dirty.collect() })
+}
+
+fn suspects(project: &Project, git: &GitDirs, status: &Status, cache: &mut Cache) -> Result<Suspects> {
+    let mut suspects = Suspects::new();
+    // After `git rm --cached` a path is listed twice: as deleted, and as untracked.
+    for changed in status.changed.iter().filter(|changed| changed.state != State::Ignored) {
+        let suspect = suspects.entry(changed.path.clone()).or_default();
+        if let State::Tracked { committed, deleted, .. } = &changed.state {
+            suspect.committed = committed.clone().map(|(mode, id)| Blob { mode, id });
+            suspect.present |= !deleted;
+        } else {
+            suspect.present = true;
+        }
+    }
+    for Unwatched { path, indexed, optional } in cache.unwatched(git.own.join("index"), || unwatched(project))? {
+        if !optional || exists(project, &path) {
+            suspects.entry(path.0).or_insert(Suspect { committed: Some(indexed), present: true });
+        }
+    }
+    Ok(suspects)
+}
+
+/// The files marked assume-unchanged or skip-worktree, which `git status` passes over.
+fn unwatched(project: &Project) -> Result<Vec<Unwatched>> {
+    let listing = project.git().bytes(&["ls-files", "-v", "--stage", "-z"])?;
+    let marked = records(&listing).filter_map(|([tag, mode, id], path)| {
+        let optional = tag.eq_ignore_ascii_case("s");
+        let wanted = if optional { exists(project, path) } else { tag == "h" };
+        wanted.then(|| Some(Unwatched { path: path.to_owned().into(), indexed: Blob::parse(mode, id)?, optional }))?
+    });
+    Ok(marked.collect())
+}
+
+fn exists(project: &Project, path: &Path) -> bool {
+    project.root.join(path).symlink_metadata().is_ok()
+}
+
+fn contents(project: &Project, suspects: &Suspects, cache: &mut Cache) -> Result<BTreeMap<PathBuf, Content>> {
+    let mut hasher = Hasher::new(project);
+    let mut contents = BTreeMap::new();
+    let (mut hashed, mut left_to_git) = (Vec::new(), Vec::new());
+    for (path, suspect) in suspects.iter().filter(|(_, suspect)| suspect.present) {
+        let file = StoredPath(project.root.join(path));
+        let Ok(found) = file.symlink_metadata() else { continue };
+        if found.is_file() {
+            let (stamp, mode) = (Stamp::of(&found), hasher.mode(&found, suspect.committed.as_ref()));
+            match cache.id(&file, stamp).or_else(|| hasher.id(path, &found)) {
+                Some(id) => hashed.push(((path, stamp, mode), id)),
+                None => left_to_git.push((path, stamp, mode)),
+            }
+        } else if let Some(content) = link_or_repository(&file, cache)? {
+            contents.insert(path.clone(), content);
+        }
+    }
+    let ids = hasher.ids_from_git(&left_to_git.iter().map(|(path, ..)| path.as_path()).collect::<Vec<_>>())?;
+    for ((path, stamp, mode), id) in hashed.into_iter().chain(left_to_git.into_iter().zip(ids)) {
+        cache.keep_id(project.root.join(path).into(), stamp, &id);
+        contents.insert(path.clone(), Content::Blob(Blob { mode, id }));
+    }
+    Ok(contents)
+}
+
+fn link_or_repository(path: &Path, cache: &mut Cache) -> Result<Option<Content>> {
+    if let Ok(target) = fs::read_link(path) {
+        return Ok(Some(Content::Blob(Blob { mode: Blob::LINK, id: id_of(target.as_os_str().as_encoded_bytes()) })));
+    }
+    let inner = Project::checkout_of(path).filter(|inner| inner.root == path);
+    inner.map(|inner| project(&inner, None, cache).map(Content::Repository)).transpose()
+}
