@@ -4,6 +4,7 @@ mod dirs;
 mod error;
 pub mod git;
 mod local;
+pub mod process;
 mod project;
 pub mod snapshot;
 pub mod store;
