@@ -1,0 +1,81 @@
+//! What a host lets a hook do. The coverage table in `docs/hosts.md` is generated from this.
+
+use bearing_model::EventKind;
+
+#[derive(Debug)]
+pub struct Capabilities {
+    /// It has a dialog that holds a call, and refuses the call where it cannot show one. `Event::can_ask` says
+    /// whether that is so in the session's present mode.
+    pub ask: bool,
+    /// A variable and the value that it has in a hook when nobody is there to answer the dialog.
+    pub unattended: Option<(&'static str, &'static str)>,
+    /// The events whose reply can carry text to the model. Where session start is not among them, the session's
+    /// context has to travel with the first event that is.
+    pub context_at: &'static [EventKind],
+    /// The events whose reply can carry a line to the user.
+    pub notice_at: &'static [EventKind],
+    pub compaction: Compaction,
+    pub continuation: Continuation,
+    /// A stopping subagent can be sent back to work.
+    pub continues_subagents: bool,
+    /// A subagent's calls can be told from the main agent's.
+    pub identifies_subagents: bool,
+    /// The call is blocked when the hook binary is missing or crashes.
+    pub fails_closed: bool,
+    /// The model sees only this many characters of a deny's reason.
+    pub reason_limit: Option<usize>,
+    /// The model sees only this many bytes of context.
+    pub context_limit: Option<usize>,
+    /// The model is shown what each skill is for, and not only its name.
+    pub shows_skill_descriptions: bool,
+}
+
+impl Capabilities {
+    pub fn takes_context(&self, kind: EventKind) -> bool {
+        self.context_at.contains(&kind)
+    }
+
+    pub fn continues(&self, kind: EventKind) -> bool {
+        kind == EventKind::Stop || (kind == EventKind::SubagentStop && self.continues_subagents)
+    }
+}
+
+/// What becomes of the session's context when the host shortens the conversation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Compaction {
+    /// It is part of every request.
+    Kept,
+    /// Session start fires again.
+    Restarts,
+    /// `Detail::Compacted` arrives, and the context has to travel with a later event.
+    Signalled,
+    /// The host does not tell.
+    Unnoticed,
+}
+
+/// Where a stop hook can send the agent back to work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Continuation {
+    Always,
+    /// A headless run exits without waiting for the stop hook.
+    Interactive,
+}
+
+/// What switches a host's hooks off, or lets something else rewrite a call after the guard has seen it.
+///
+/// A path that starts with `~/` is in the home folder, and another relative one is in a project.
+#[derive(Debug)]
+pub struct OffSwitches {
+    /// Files that hold everyday settings as well.
+    pub settings: &'static [&'static str],
+    /// The keys in those files that matter.
+    pub keys: &'static [&'static str],
+    /// Files and folders that hold nothing but hooks, plugins and their trust.
+    pub paths: &'static [&'static str],
+    /// The words after the program's name that disable or remove a plugin.
+    pub commands: &'static [&'static [&'static str]],
+    /// Options that start it without hooks: the option alone, or with the value that does so.
+    pub flags: &'static [&'static [&'static str]],
+    /// Variables that start it with other settings.
+    pub variables: &'static [&'static str],
+}
