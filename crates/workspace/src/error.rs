@@ -17,6 +17,8 @@ pub enum Error {
     Git { verb: String, message: String },
     #[error("HOME is not set, so Bearing has nowhere to keep its state")]
     NoHome,
+    #[error(transparent)]
+    Config(#[from] crate::config::Problem),
 }
 
 /// Names the path in an I/O error.

@@ -1,14 +1,25 @@
 //! Everything that touches git, the disk or Bearing's stored state.
 
+pub mod approvals;
+pub mod checkpoint;
+pub mod config;
 mod dirs;
+mod disk;
 mod error;
+pub mod fired;
 pub mod git;
+pub mod lines;
 mod local;
+pub mod log;
 pub mod process;
 mod project;
+pub mod session;
 pub mod snapshot;
 pub mod store;
+mod sweep;
 
 pub use dirs::Dirs;
+pub use disk::{Disk, resolved};
 pub use error::{Error, IoContext, Result};
 pub use project::{GitDirs, Project};
+pub use sweep::sweep;

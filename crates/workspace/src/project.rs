@@ -39,6 +39,11 @@ impl Project {
         path.ancestors().find_map(|root| Some(Self { git: Some(GitDirs::of(root)?), root: root.to_owned() }))
     }
 
+    /// Whether both are checkouts of one repository.
+    pub fn is_worktree_of(&self, other: &Self) -> bool {
+        self.git.as_ref().zip(other.git.as_ref()).is_some_and(|(mine, theirs)| mine.common == theirs.common)
+    }
+
     pub fn git(&self) -> Git<'_> {
         Git::at(&self.root)
     }
@@ -73,5 +78,5 @@ impl GitDirs {
 }
 
 fn key(path: &Path) -> String {
-    blake3::hash(path.as_os_str().as_bytes()).to_hex().chars().take(16).collect()
+    crate::store::key(path.as_os_str().as_bytes())
 }

@@ -1,10 +1,11 @@
 //! Versioned JSON files, written atomically.
 
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, DirBuilder, File, Metadata};
 use std::io::{ErrorKind, Write};
 use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use jiff::Timestamp;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -66,10 +67,45 @@ pub fn update<T: Format + Default, R>(path: &Path, change: impl FnOnce(&mut T) -
 
 /// Waits for an exclusive lock, which lasts until the file is dropped or the process dies.
 pub fn lock(path: &Path) -> Result<File> {
-    make_private_parent(path)?;
-    let file = File::options().create(true).append(true).open(path).at(path)?;
+    let file = open_to_append(path)?;
     file.lock().at(path)?;
     Ok(file)
+}
+
+/// Opens a file of Bearing's own, making it and its folders if need be.
+pub fn open_to_append(path: &Path) -> Result<File> {
+    let open = || File::options().create(true).append(true).open(path).at(path);
+    open().or_else(|_| make_private_parent(path).and_then(|()| open()))
+}
+
+/// A short name for anything, fit to be a file's.
+pub fn key(bytes: &[u8]) -> String {
+    blake3::hash(bytes).to_hex().chars().take(16).collect()
+}
+
+pub fn modified(path: &Path) -> Option<Timestamp> {
+    path.metadata().ok()?.modified().ok()?.try_into().ok()
+}
+
+/// What a folder holds; nothing if it cannot be read.
+pub fn children(folder: &Path) -> Vec<PathBuf> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|child| child.path()).collect()
+}
+
+/// The files and links at or below a path. `None` if there are more than `most`, or a folder cannot be read.
+pub fn files_below(path: &Path, most: usize) -> Option<Vec<(PathBuf, Metadata)>> {
+    let (mut files, mut waiting) = (Vec::new(), vec![path.to_owned()]);
+    while let Some(path) = waiting.pop() {
+        match path.symlink_metadata() {
+            Ok(it) if it.is_dir() => waiting.extend(fs::read_dir(path).ok()?.flatten().map(|child| child.path())),
+            Ok(it) if it.is_file() || it.is_symlink() => files.push((path, it)),
+            _ => {}
+        }
+        if files.len() > most {
+            return None;
+        }
+    }
+    Some(files)
 }
 
 /// A file's bytes; `None` if there is no such file.

@@ -1,5 +1,6 @@
 //! Runs the `git` program.
 
+pub mod children;
 mod status;
 
 use std::ffi::OsStr;
@@ -37,7 +38,14 @@ impl<'a> Git<'a> {
 
     /// Standard output. Any exit status but zero is an error.
     pub fn bytes<S: AsRef<OsStr>>(&self, args: &[S]) -> Result<Vec<u8>> {
-        let output = self.command().args(args).output().map_err(Error::NoGit)?;
+        self.fed(args, &[])
+    }
+
+    /// Like `bytes`, with `input` on standard input.
+    pub fn fed<S: AsRef<OsStr>>(&self, args: &[S], input: &[u8]) -> Result<Vec<u8>> {
+        let mut git = self.command();
+        git.args(args);
+        let output = children::output(git, input).map_err(Error::NoGit)?;
         if output.status.success() {
             return Ok(output.stdout);
         }

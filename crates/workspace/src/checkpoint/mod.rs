@@ -1,0 +1,159 @@
+//! Copies of work that no commit holds, kept in the state folder so that `bearing undo` can bring it back.
+//!
+//! A checkpoint is a numbered list. Content is stored once, under its hash, for all of a project's worktrees.
+
+mod capture;
+mod prune;
+mod refs;
+mod restore;
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use bearing_model::StoredPath;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+pub use capture::{LARGEST_FILE, Wanted};
+pub(crate) use prune::prune;
+pub use refs::Dropped;
+
+use crate::{Dirs, GitDirs, Project, Result, store};
+
+const FOLDER: &str = "checkpoints";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Checkpoint {
+    pub id: u64,
+    pub at: Timestamp,
+    /// The checkout that the session worked in.
+    pub root: StoredPath,
+    pub cause: Cause,
+    pub items: Vec<Item>,
+    /// What was too large, or could not be read.
+    pub left_out: Vec<StoredPath>,
+}
+
+impl store::Format for Checkpoint {
+    const VERSION: u32 = 1;
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "before", rename_all = "lowercase")]
+pub enum Cause {
+    Prompt,
+    Discard { action: String },
+    Undo { of: u64 },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Item {
+    /// Absolute. For a branch or a stash, the root of its checkout.
+    pub path: StoredPath,
+    #[serde(flatten)]
+    pub kind: Kind,
+    /// The name of the stored content.
+    pub object: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Kind {
+    File {
+        mode: u32,
+    },
+    Link,
+    /// A version that only the index held. The object's name is git's id for it.
+    Staged {
+        executable: bool,
+    },
+    Branch {
+        name: String,
+        commit: String,
+    },
+    Stash {
+        message: String,
+        commit: String,
+    },
+}
+
+/// One project's checkpoints, seen from one of its checkouts.
+#[derive(Clone, Debug)]
+pub struct Checkpoints {
+    root: PathBuf,
+    shelf: Shelf,
+}
+
+/// The folder that holds them.
+#[derive(Clone, Debug)]
+struct Shelf(PathBuf);
+
+impl Checkpoints {
+    pub fn of(project: &Project, dirs: &Dirs) -> Self {
+        // A project that has lost its `.git` needs its checkpoints most.
+        let usual = || GitDirs { own: project.root.join(".git"), common: project.root.join(".git") };
+        let project = Project { root: project.root.clone(), git: Some(project.git.clone().unwrap_or_else(usual)) };
+        Self { shelf: Shelf(project.state_dir(dirs).join(FOLDER)), root: project.root }
+    }
+
+    /// This checkout's, and those of worktrees that are gone, newest first.
+    pub fn list(&self) -> impl Iterator<Item = Result<Checkpoint>> {
+        let all = self.shelf.ids().into_iter().rev().filter_map(|id| self.get(id).transpose());
+        all.filter(|loaded| !loaded.as_ref().is_ok_and(|it| *it.root != *self.root && it.root.exists()))
+    }
+
+    pub fn get(&self, id: u64) -> Result<Option<Checkpoint>> {
+        store::load(&self.shelf.list_file(id))
+    }
+}
+
+impl Shelf {
+    /// Oldest first.
+    fn ids(&self) -> Vec<u64> {
+        let id = |file: &PathBuf| file.file_stem()?.to_str()?.parse().ok();
+        let mut ids: Vec<u64> = store::children(&self.0.join("lists")).iter().filter_map(id).collect();
+        ids.sort_unstable();
+        ids
+    }
+
+    fn list_file(&self, id: u64) -> PathBuf {
+        self.0.join("lists").join(format!("{id}.json"))
+    }
+
+    fn objects(&self) -> PathBuf {
+        self.0.join("objects")
+    }
+
+    fn caches(&self) -> PathBuf {
+        self.0.join("caches")
+    }
+
+    fn lock(&self) -> Result<File> {
+        store::lock(&self.0.join("lock"))
+    }
+
+    fn object(&self, name: &str) -> PathBuf {
+        self.objects().join(name)
+    }
+
+    /// Stores content under a name, unless it is there. Returns the bytes added.
+    fn put(&self, name: &str, content: &[u8]) -> Result<u64> {
+        let file = self.object(name);
+        if file.exists() {
+            return Ok(0);
+        }
+        store::make_private_parent(&file)?;
+        store::write_atomically(&file, content)?;
+        Ok(content.len() as u64)
+    }
+}
+
+fn hash(content: &[u8]) -> String {
+    blake3::hash(content).to_hex().to_string()
+}
+
+/// A file's bytes, or a link's target.
+fn content_of(path: &Path) -> std::io::Result<Vec<u8>> {
+    use std::os::unix::ffi::OsStringExt;
+    if path.is_symlink() { Ok(path.read_link()?.into_os_string().into_vec()) } else { std::fs::read(path) }
+}

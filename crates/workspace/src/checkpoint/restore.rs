@@ -1,0 +1,115 @@
+//! Puts a checkpoint's items back.
+
+use std::ffi::OsStr;
+use std::fs::{self, Permissions};
+use std::io::Write;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
+use std::path::{Path, PathBuf};
+
+use super::{Checkpoints, Item, Kind, LARGEST_FILE, content_of, hash, refs};
+use crate::disk::stashes;
+use crate::git::Git;
+use crate::{Error, IoContext, Project, Result};
+
+impl Item {
+    /// Whether restoring it would change nothing.
+    pub fn is_in_place(&self) -> bool {
+        let holds_it = |file: &fs::Metadata| {
+            file.len() <= LARGEST_FILE && content_of(&self.path).is_ok_and(|content| hash(&content) == self.object)
+        };
+        let there = self.path.symlink_metadata();
+        let git = Git::at(&self.path);
+        match &self.kind {
+            Kind::File { mode } => there.is_ok_and(|it| it.is_file() && it.mode() & 0o7777 == *mode && holds_it(&it)),
+            Kind::Link => there.is_ok_and(|it| it.is_symlink() && holds_it(&it)),
+            // With no repository there is no index to put it in.
+            Kind::Staged { .. } => self.checkout().is_none_or(|checkout| {
+                let entry = checkout.git().text(&[Path::new("ls-files"), Path::new("-s"), Path::new("--"), &self.path]);
+                entry.is_ok_and(|entry| entry.contains(&self.object))
+            }),
+            Kind::Branch { commit, .. } => refs::is_on_a_branch(git, commit),
+            Kind::Stash { commit, .. } => stashes::list(git).is_ok_and(|all| all.iter().any(|it| it.commit == *commit)),
+        }
+    }
+
+    /// Whether it takes the place of a file, in the working tree or in the index.
+    pub fn is_file(&self) -> bool {
+        matches!(self.kind, Kind::File { .. } | Kind::Link | Kind::Staged { .. })
+    }
+
+    /// A folder where the file belongs, or a file or link where one of its folders belongs.
+    pub fn obstacle(&self) -> Option<PathBuf> {
+        if !matches!(self.kind, Kind::File { .. } | Kind::Link) {
+            return None;
+        }
+        let is_wrong =
+            |&(depth, path): &(usize, &Path)| path.symlink_metadata().is_ok_and(|it| it.is_dir() == (depth == 0));
+        self.path.ancestors().enumerate().find(is_wrong).map(|(_, path)| path.to_owned())
+    }
+
+    fn checkout(&self) -> Option<Project> {
+        Project::checkout_of(self.path.parent()?)
+    }
+}
+
+impl Checkpoints {
+    /// Restores the items, running `first` once their content is safe from pruning and known to be whole.
+    /// Returns them as restored: a branch may have come back under another name.
+    pub fn restore<E: From<Error>>(
+        &self,
+        items: &[Item],
+        first: impl FnOnce() -> std::result::Result<(), E>,
+    ) -> std::result::Result<Vec<Item>, E> {
+        let contents = items.iter().map(|item| self.content(item)).collect::<Result<Vec<_>>>()?;
+        first()?;
+        Ok(items.iter().zip(contents).map(|(item, content)| put_back(item.clone(), &content)).collect::<Result<_>>()?)
+    }
+
+    fn content(&self, item: &Item) -> Result<Vec<u8>> {
+        let file = self.shelf.object(&item.object);
+        let content = fs::read(&file).at(&file)?;
+        if !matches!(item.kind, Kind::Staged { .. }) && hash(&content) != item.object {
+            return Err(Error::Corrupt { path: file, cause: format!("it is not the copy of {}", item.path.display()) });
+        }
+        Ok(content)
+    }
+}
+
+fn put_back(mut item: Item, content: &[u8]) -> Result<Item> {
+    let path = item.path.0.clone();
+    let git = Git::at(&path);
+    let unpack = || git.fed(&["unpack-objects", "-q"], content);
+    match &mut item.kind {
+        Kind::File { mode } => replace(&path, |draft| {
+            let mut file = fs::File::create_new(draft)?;
+            file.set_permissions(Permissions::from_mode(*mode))?;
+            file.write_all(content)
+        })?,
+        Kind::Link => replace(&path, |draft| symlink(OsStr::from_bytes(content), draft))?,
+        &mut Kind::Staged { executable } => {
+            item.checkout().iter().try_for_each(|checkout| stage(checkout, &path, executable, content))?;
+        }
+        Kind::Branch { name, commit } => *name = unpack().and_then(|_| refs::restore_branch(git, name, commit))?,
+        Kind::Stash { message, commit } => {
+            unpack().and_then(|_| git.bytes(&["stash", "store", "--quiet", "--message", message, commit]))?;
+        }
+    }
+    Ok(item)
+}
+
+/// Renames a new file over the path, so that a link there is replaced and not written through.
+fn replace(path: &Path, make: impl FnMut(&Path) -> std::io::Result<()>) -> Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder).at(folder)?;
+    let draft = tempfile::Builder::new().prefix(".bearing-").make_in(folder, make).at(path)?;
+    draft.persist(path).map_err(|failed| failed.error).at(path)
+}
+
+fn stage(checkout: &Project, path: &Path, executable: bool, content: &[u8]) -> Result<()> {
+    let git = checkout.git();
+    let blob = git.fed(&["hash-object", "-w", "--no-filters", "--stdin"], content)?;
+    let mode: &[u8] = if executable { b"100755 " } else { b"100644 " };
+    let name = path.strip_prefix(&checkout.root).unwrap_or(path).as_os_str().as_bytes();
+    git.fed(&["update-index", "-z", "--index-info"], &[mode, blob.trim_ascii(), b"\t", name, b"\0"].concat()).map(drop)
+}

@@ -1,0 +1,147 @@
+//! The real [`Facts`]. Nothing is read until a rule asks, and git is not asked the same thing twice.
+
+mod branches;
+mod history;
+pub(crate) mod stashes;
+mod unsaved;
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{env, fs};
+
+use bearing_model::{Entry, Facts, History, Places, Text, Unknown, Unsaved};
+
+use crate::git::State;
+use crate::session::{Ownership, Session};
+use crate::{Dirs, Project};
+
+/// The most that is read of a script or a setting.
+const LARGEST_TEXT: u64 = 4 << 20;
+
+const TEMP_FOLDERS: [&str; 3] = ["/tmp", "/var/tmp", "/dev/shm"];
+
+/// Files and git as they are when first asked about. Make a new one for each action.
+#[derive(Debug)]
+pub struct Disk {
+    project: Project,
+    dirs: Option<Dirs>,
+    session: Option<Session>,
+    ownership: OnceCell<Ownership>,
+    places: OnceCell<Places>,
+    scans: RefCell<HashMap<PathBuf, unsaved::Scan>>,
+    git_settings: RefCell<HashMap<PathBuf, HashMap<String, String>>>,
+}
+
+impl Disk {
+    /// With no session, all work is the owner's.
+    pub fn new(project: &Project, dirs: Option<&Dirs>) -> Self {
+        Self {
+            project: project.clone(),
+            dirs: dirs.cloned(),
+            session: None,
+            ownership: OnceCell::new(),
+            places: OnceCell::new(),
+            scans: RefCell::default(),
+            git_settings: RefCell::default(),
+        }
+    }
+
+    /// As an agent's session sees it, which has work of its own.
+    pub fn seen_by(self, session: Option<Session>) -> Self {
+        Self { session, ..self }
+    }
+
+    /// Whether a path is in the project's folder or in one of its worktrees.
+    pub(crate) fn is_in_project(&self, path: &Path) -> bool {
+        path.starts_with(&self.project.root)
+            || Project::checkout_of(path).is_some_and(|checkout| checkout.is_worktree_of(&self.project))
+    }
+
+    fn ownership(&self) -> Option<&Ownership> {
+        self.session.as_ref().map(|session| self.ownership.get_or_init(|| Ownership::of(session)))
+    }
+
+    /// How git sees a path; `None` if it is clean or outside git.
+    pub fn state(&self, path: &Path) -> Result<Option<State>, Unknown> {
+        let Some(root) = path.parent().and_then(|parent| self.checkout(parent)) else { return Ok(None) };
+        let mut items = self.changed_in(&root, &[path])?.into_iter();
+        Ok(items.find(|(item, _)| item == path).map(|(_, state)| state))
+    }
+}
+
+impl Facts for Disk {
+    fn places(&self) -> &Places {
+        self.places.get_or_init(|| {
+            let dirs = self.dirs.as_ref();
+            let named = env::var_os("TMPDIR").map(PathBuf::from).filter(|dir| dir.is_absolute());
+            let temp = TEMP_FOLDERS.map(PathBuf::from).into_iter().chain(named);
+            let own = dirs.into_iter().flat_map(|dirs| [&dirs.state, &dirs.config, &dirs.data]);
+            Places {
+                project: self.project.root.clone(),
+                home: dirs.map(|dirs| dirs.home.clone()).or_else(env::home_dir).map(|home| resolved(&home)),
+                temp: temp.map(|dir| resolved(&dir)).filter(|dir| dir.parent().is_some()).collect(),
+                own: own.map(|dir| resolved(dir)).collect(),
+            }
+        })
+    }
+
+    fn variable(&self, name: &str) -> Option<String> {
+        env::var(name).ok()
+    }
+
+    fn entry(&self, path: &Path) -> Option<Entry> {
+        let metadata = path.symlink_metadata().ok()?;
+        Some(match metadata.file_type() {
+            kind if kind.is_file() => Entry::File { len: metadata.len() },
+            kind if kind.is_dir() => Entry::Dir,
+            kind if kind.is_symlink() => Entry::Link { target: path.read_link().ok()? },
+            _ => Entry::Special,
+        })
+    }
+
+    fn list(&self, dir: &Path) -> Vec<OsString> {
+        let mut names: Vec<_> =
+            fs::read_dir(dir).into_iter().flatten().flatten().map(|item| item.file_name()).collect();
+        names.sort();
+        names
+    }
+
+    fn read(&self, path: &Path) -> Option<Text> {
+        path.metadata().ok().filter(|file| file.is_file() && file.len() <= LARGEST_TEXT)?;
+        match String::from_utf8(fs::read(path).ok()?) {
+            Ok(text) => Some(Arc::new(text)),
+            Err(other) if other.as_bytes().contains(&0) => None,
+            // One Latin-1 comment must not hide a script.
+            Err(other) => Some(Arc::new(String::from_utf8_lossy(other.as_bytes()).into_owned())),
+        }
+    }
+
+    fn checkout(&self, path: &Path) -> Option<PathBuf> {
+        // A link to a checkout belongs to the folder that holds the link.
+        let start = if path.is_symlink() { path.parent()? } else { path };
+        Project::checkout_of(start).map(|checkout| checkout.root)
+    }
+
+    fn unsaved(&self, paths: &[PathBuf]) -> Result<Vec<Unsaved>, Unknown> {
+        self.unsaved_below(paths)
+    }
+
+    fn is_agents_own(&self, path: &Path) -> bool {
+        self.ownership().is_some_and(|ownership| ownership.covers(self, path))
+    }
+
+    fn history(&self) -> &dyn History {
+        self
+    }
+}
+
+/// Resolves links in as much of a path as exists.
+pub fn resolved(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| match (path.parent(), path.file_name()) {
+        (Some(parent), Some(name)) => resolved(parent).join(name),
+        _ => path.to_owned(),
+    })
+}

@@ -1,0 +1,40 @@
+//! Files of versioned JSON lines that parallel hooks append to.
+
+use std::fs::File;
+use std::io::{ErrorKind, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use crate::store::{self, Format};
+use crate::{Error, IoContext, Result};
+
+/// Adds a line in one write, which the kernel does not interleave with another process's.
+pub fn append<T: Format>(path: &Path, body: &T) -> Result<()> {
+    store::open_to_append(path)?.write_all(&store::encode(path, body)?).at(path)
+}
+
+pub fn read<T: Format>(path: &Path) -> Result<Vec<T>> {
+    decode(path, store::read(path)?.unwrap_or_default().split(|&byte| byte == b'\n'))
+}
+
+/// The lines within the last `bytes` of the file that hold `word`.
+pub fn recent_naming<T: Format>(path: &Path, bytes: u64, word: &str) -> Result<Vec<T>> {
+    let mut tail = Vec::new();
+    let read = File::open(path).and_then(|mut file| {
+        file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(bytes)))?;
+        file.read_to_end(&mut tail)
+    });
+    if !read.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
+        read.at(path)?;
+    }
+    let around = |at: usize| {
+        let (before, after) = tail.split_at(at);
+        let start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
+        tail.get(start..at + memchr::memchr(b'\n', after)?)
+    };
+    decode(path, memchr::memmem::find_iter(&tail, word).filter_map(around))
+}
+
+/// A line that a full disk or a killed hook cut short must not hide the others. A newer format is still an error.
+fn decode<'a, T: Format>(path: &Path, lines: impl Iterator<Item = &'a [u8]>) -> Result<Vec<T>> {
+    lines.map(|line| store::decode(path, line)).filter(|line| !matches!(line, Err(Error::Corrupt { .. }))).collect()
+}

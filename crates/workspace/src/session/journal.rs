@@ -1,0 +1,135 @@
+//! A journal's lines, and the calls that they add up to.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use bearing_model::{Finding, StoredPath};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::Version;
+use crate::store;
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(tag = "record", rename_all = "kebab-case")]
+pub(super) enum Record {
+    Start(Start),
+    End {
+        call: String,
+        at: Timestamp,
+        /// One for each of the start's touches.
+        after: Vec<Option<Version>>,
+    },
+    Seen {
+        files: Vec<(StoredPath, Version)>,
+    },
+}
+
+impl store::Format for Record {
+    const VERSION: u32 = 1;
+}
+
+impl Record {
+    pub(super) fn is_of(&self, key: &str) -> bool {
+        matches!(self, Self::Start(Start { call, .. }) | Self::End { call, .. } if call == key)
+    }
+}
+
+/// A call that could change files and was not stopped.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Start {
+    /// Pairs it with its end.
+    pub call: String,
+    pub at: Timestamp,
+    pub session: String,
+    /// The subagent, on hosts that tell.
+    pub agent: Option<String>,
+    pub checkout: StoredPath,
+    /// It runs programs, which may write files that it does not name.
+    pub runs: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub touches: Vec<Touch>,
+    /// For a call that stashes: the unsaved files that were not the agent's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub owners_files: Option<Vec<StoredPath>>,
+    /// What the host's dialog asked the owner.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub asked: Vec<Finding>,
+}
+
+/// A file that a call names and will write or remove.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Touch {
+    pub path: StoredPath,
+    /// The file that is moved here. `before` is then that file's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub moved_from: Option<StoredPath>,
+    pub before: Option<Version>,
+}
+
+impl Touch {
+    /// Reads the file as it is now.
+    pub fn before_call(path: &Path, moved_from: Option<&Path>) -> Self {
+        let before = Version::of(moved_from.unwrap_or(path));
+        Self { path: path.to_owned().into(), moved_from: moved_from.map(|from| from.to_owned().into()), before }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub start: Start,
+    /// `None` while it runs, and for good if the host refused it.
+    pub ended: Option<Timestamp>,
+    /// What it left in each touched file, once it has ended.
+    pub after: Vec<Option<Version>>,
+}
+
+impl Call {
+    /// Whether a program that this call ran could have acted at that moment.
+    pub fn was_running(&self, at: Timestamp) -> bool {
+        self.start.runs && self.ended.is_some_and(|ended| (self.start.at..=ended).contains(&at))
+    }
+
+    /// The files that it named and did change.
+    pub fn written(&self) -> impl Iterator<Item = &Path> {
+        let is_change = |(touch, after): &(&Touch, &Option<Version>)| match (&touch.before, after) {
+            (Some(before), Some(after)) => touch.moved_from.is_some() || !before.has_content_of(after),
+            (before, after) => before.is_some() || after.is_some(),
+        };
+        self.start.touches.iter().zip(&self.after).filter(is_change).map(|(touch, _)| &*touch.path)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Journal {
+    /// In the order of their starts.
+    pub calls: Vec<Call>,
+    /// Files found at a prompt, each with the number of calls started by then.
+    pub(super) seen: Vec<(usize, StoredPath, Version)>,
+}
+
+impl Journal {
+    pub(super) fn of(records: Vec<Record>) -> Self {
+        let mut journal = Self::default();
+        let mut open = HashMap::new();
+        for record in records {
+            match record {
+                Record::Start(start) => {
+                    // Of two starts with one key, the first was refused or came through a second hook.
+                    open.insert(start.call.clone(), journal.calls.len());
+                    journal.calls.push(Call { start, ended: None, after: Vec::new() });
+                }
+                Record::End { call, at, after } => {
+                    if let Some(call) = open.remove(&call).and_then(|index| journal.calls.get_mut(index)) {
+                        (call.ended, call.after) = (Some(at), after);
+                    }
+                }
+                Record::Seen { files } => {
+                    let started = journal.calls.len();
+                    journal.seen.extend(files.into_iter().map(|(path, version)| (started, path, version)));
+                }
+            }
+        }
+        journal
+    }
+}

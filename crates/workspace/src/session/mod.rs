@@ -1,0 +1,127 @@
+//! What each agent session did: an append-only journal of its calls, kept without starting git.
+
+mod journal;
+mod ownership;
+mod version;
+
+use std::fs::{self, File};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+pub use journal::{Call, Journal, Start, Touch};
+pub(crate) use ownership::Ownership;
+pub use version::Version;
+
+use crate::git::{State, Status};
+use crate::{Dirs, Project, Result, lines, store};
+use journal::Record;
+
+const JOURNAL: &str = "journal.jsonl";
+/// A call's start is looked for this far back, which is hundreds of calls.
+const TAIL: u64 = 256 << 10;
+
+#[derive(Clone, Debug)]
+pub struct Session {
+    dir: PathBuf,
+}
+
+#[derive(Serialize, Deserialize)]
+struct LastPrompt {
+    at: Timestamp,
+}
+
+impl store::Format for LastPrompt {
+    const VERSION: u32 = 1;
+}
+
+impl Session {
+    pub fn new(project: &Project, dirs: &Dirs, id: &str) -> Self {
+        Self { dir: project.state_dir(dirs).join("sessions").join(store::key(id.as_bytes())) }
+    }
+
+    /// Every session of the project that has not been pruned.
+    pub fn all(project: &Project, dirs: &Dirs) -> Vec<Self> {
+        Self::all_in(&project.state_dir(dirs).join("sessions"))
+    }
+
+    fn all_in(folder: &Path) -> Vec<Self> {
+        store::children(folder).into_iter().map(|dir| Self { dir }).collect()
+    }
+
+    /// A place for more state, which is pruned with the session.
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.dir.join(name)
+    }
+
+    pub fn journal(&self) -> Result<Journal> {
+        Ok(Journal::of(lines::read(&self.file(JOURNAL))?))
+    }
+
+    /// When a call last started or ended, without reading the journal.
+    pub fn last_active(&self) -> Option<Timestamp> {
+        store::modified(&self.file(JOURNAL))
+    }
+
+    pub fn last_prompt(&self) -> Result<Option<Timestamp>> {
+        Ok(store::load::<LastPrompt>(&self.file("prompt.json"))?.map(|prompt| prompt.at))
+    }
+
+    pub fn record_start(&self, start: Start) -> Result<()> {
+        lines::append(&self.file(JOURNAL), &Record::Start(start))
+    }
+
+    /// Records what a call left in the files that it named. `None` if it was never started, or has already ended.
+    pub fn record_end(&self, call: &str) -> Result<Option<Start>> {
+        let at = Timestamp::now();
+        let file = self.file(JOURNAL);
+        let recent = lines::recent_naming(&file, TAIL, call)?;
+        let Some(Record::Start(start)) = recent.into_iter().rfind(|record: &Record| record.is_of(call)) else {
+            return Ok(None);
+        };
+        let after = start.touches.iter().map(|touch| Version::of(&touch.path)).collect();
+        lines::append(&file, &Record::End { call: call.to_owned(), at, after })?;
+        Ok(Some(start))
+    }
+
+    /// Notes the files that git does not track, so that one that a program later rewrites does not look new.
+    pub fn record_prompt(&self, root: &Path, status: &Status) -> Result<()> {
+        let at = Timestamp::now();
+        // Files are stamped by a clock that runs up to a tick behind.
+        let since = self.last_prompt()?.map(|last| last - jiff::SignedDuration::from_secs(1));
+        let loose = status.changed.iter().filter(|it| !matches!(it.state, State::Tracked { committed: Some(_), .. }));
+        let files = loose.filter_map(|changed| {
+            let path = root.join(&changed.path);
+            let version = Version::unread(&path.symlink_metadata().ok()?);
+            since.is_none_or(|since| version.changed >= since).then(|| (path.into(), version))
+        });
+        let files: Vec<_> = files.collect();
+        if !files.is_empty() {
+            lines::append(&self.file(JOURNAL), &Record::Seen { files })?;
+        }
+        store::save(&self.file("prompt.json"), &LastPrompt { at })
+    }
+
+    /// True the first time that the session is asked about this text, and whenever that cannot be remembered.
+    pub fn is_news(&self, text: &str) -> bool {
+        let marker = self.file(&format!("told-{}", store::key(text.as_bytes())));
+        store::make_private_parent(&marker).is_err()
+            || !File::create_new(&marker).is_err_and(|error| error.kind() == ErrorKind::AlreadyExists)
+    }
+
+    fn others(&self) -> impl Iterator<Item = Self> {
+        self.dir.parent().map(Self::all_in).into_iter().flatten().filter(|other| other.dir != self.dir)
+    }
+}
+
+/// Removes a project's sessions that have been silent since `cutoff`.
+pub(crate) fn prune(project_state: &Path, cutoff: Timestamp) {
+    for session in Session::all_in(&project_state.join("sessions")) {
+        if session.last_active().max(store::modified(&session.dir)) < Some(cutoff) {
+            // What cannot be removed today is tried again tomorrow.
+            let _ = fs::remove_dir_all(&session.dir);
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! Whose work a file is. Every doubt is settled in the owner's favour.
+
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use bearing_model::StoredPath;
+use jiff::Timestamp;
+
+use super::{Call, Journal, Session, Touch, Version};
+use crate::git::State;
+use crate::{Disk, store};
+
+/// A folder with more in it than this is not searched for the owner's files, and so is the owner's.
+const MOST_FILES: usize = 50_000;
+
+/// A session's journal, arranged by file.
+#[derive(Debug)]
+pub(crate) struct Ownership {
+    session: Session,
+    calls: Vec<Call>,
+    /// Oldest first.
+    sightings: HashMap<PathBuf, Vec<Sighting>>,
+    others: OnceCell<Vec<Call>>,
+}
+
+/// What a call left in a file, or what a prompt found there.
+#[derive(Debug)]
+struct Sighting {
+    /// Twice the number of calls started before it, plus one if it is a call.
+    order: usize,
+    version: Option<Version>,
+    by: Option<Touch>,
+}
+
+impl Ownership {
+    pub(crate) fn of(session: &Session) -> Self {
+        let Journal { calls, seen } = session.journal().unwrap_or_default();
+        let mut sightings: HashMap<PathBuf, Vec<Sighting>> = HashMap::new();
+        for (started, path, version) in seen {
+            sightings.entry(path.0).or_default().push(Sighting {
+                order: 2 * started,
+                version: Some(version),
+                by: None,
+            });
+        }
+        for (index, call) in calls.iter().enumerate() {
+            for (touch, after) in call.start.touches.iter().zip(&call.after) {
+                let sighting = Sighting { order: 2 * index + 1, version: after.clone(), by: Some(touch.clone()) };
+                sightings.entry(touch.path.0.clone()).or_default().push(sighting);
+            }
+        }
+        sightings.values_mut().for_each(|of_one_file| of_one_file.sort_by_key(|sighting| sighting.order));
+        Self { session: session.clone(), calls, sightings, others: OnceCell::new() }
+    }
+
+    /// Whether the session made the file, or the folder and all that is in it.
+    pub(crate) fn covers(&self, disk: &Disk, path: &Path) -> bool {
+        if self.calls.is_empty() {
+            return false;
+        }
+        let is_folder = |path: &Path| path.symlink_metadata().is_ok_and(|it| it.is_dir());
+        if !is_folder(path) {
+            return self.covers_file(disk, path, Version::of(path));
+        }
+        let born = path.symlink_metadata().ok().and_then(|folder| Version::unread(&folder).born);
+        let is_new = born.is_some_and(|born| self.calls.iter().any(|call| call.was_running(born)))
+            || self.sightings.iter().any(|(file, all)| file.starts_with(path) && all.iter().any(|it| it.by.is_some()));
+        is_new
+            && store::files_below(path, MOST_FILES).is_some_and(|files| {
+                files.iter().all(|(file, metadata)| {
+                    let named = self.sightings.contains_key(file);
+                    let version = if named { Version::of(file) } else { Some(Version::unread(metadata)) };
+                    self.trace(file, version, &|_| Some(None)).is_some()
+                })
+            })
+    }
+
+    /// Whether one of the session's calls was stashing in that second, which is as exact as git's times are.
+    pub(crate) fn stashed_at(&self, second: i64) -> bool {
+        self.owners_files_when_stashing(second).next().is_some()
+    }
+
+    /// Whether a stash that the session made in that second took none of the owner's files.
+    pub(crate) fn covers_stash(&self, second: i64, files: &[PathBuf]) -> bool {
+        let owners: HashSet<&Path> = self.owners_files_when_stashing(second).flatten().map(|path| &**path).collect();
+        !files.iter().any(|file| file.ancestors().any(|above| owners.contains(above)))
+    }
+
+    fn owners_files_when_stashing(&self, second: i64) -> impl Iterator<Item = &Vec<StoredPath>> {
+        let spans = move |call: &&Call| {
+            call.ended.is_some_and(|ended| (call.start.at.as_second()..=ended.as_second()).contains(&second))
+        };
+        self.calls.iter().filter(spans).filter_map(|call| call.start.owners_files.as_ref())
+    }
+
+    fn covers_file(&self, disk: &Disk, path: &Path, now: Option<Version>) -> bool {
+        let committed = |path: &Path| match disk.state(path).ok()? {
+            // Outside the project only a file that the session created is its own, so no content may match.
+            Some(State::Tracked { committed: Some(_), .. }) if !disk.is_in_project(path) => Some(Some(String::new())),
+            Some(State::Tracked { committed, .. }) => Some(committed.map(|(_, blob)| blob)),
+            _ => Some(None),
+        };
+        let Some(blobs) = self.trace(path, now, &committed) else { return false };
+        match disk.state(path) {
+            // The index can hold a version of the owner's that the working tree no longer does.
+            Ok(Some(State::Tracked { staged: true, unstaged: true, indexed: Some(blob), .. })) => blobs.contains(&blob),
+            other => other.is_ok(),
+        }
+    }
+
+    /// Follows a file back through the session's calls, to nothing or to HEAD. Returns the contents on the way, or
+    /// `None` if someone else had a hand in it. `committed` gives a path's blob in HEAD, or `None` if git cannot tell.
+    fn trace<'a>(
+        &'a self,
+        mut path: &'a Path,
+        mut version: Option<Version>,
+        committed: &dyn Fn(&Path) -> Option<Option<String>>,
+    ) -> Option<Vec<String>> {
+        let mut blobs = Vec::new();
+        let mut order = usize::MAX;
+        while let Some(state) = version {
+            let in_head = committed(path)?;
+            if in_head.is_some() && in_head == state.blob {
+                break;
+            }
+            blobs.extend(state.blob.clone());
+            let earlier = self.sightings.get(path).into_iter().flatten().rfind(|sighting| sighting.order < order);
+            let left = earlier.and_then(|sighting| Some((sighting, sighting.version.as_ref()?)));
+            if let Some((Sighting { by: Some(touch), order: at, .. }, after)) = left
+                && after.has_content_of(&state)
+            {
+                (version, order) = (touch.before.clone(), *at);
+                path = touch.moved_from.as_deref().unwrap_or(path);
+                continue;
+            }
+            // No call named this version. Only a file that git does not track is judged by its times.
+            let unchanged = left.is_some_and(|(_, seen)| seen.has_content_of(&state));
+            let since = earlier.map_or(0, |sighting| sighting.order.div_ceil(2));
+            if in_head.is_some() || !(unchanged || self.made(path, state.changed, since)) {
+                return None;
+            }
+            let Some((sighting, seen)) = left else {
+                return self.made(path, state.born?, since).then_some(blobs);
+            };
+            // A prompt's sighting is judged in turn; a call's is matched, and followed, in the next round.
+            (version, order) = (Some(seen.clone()), sighting.order + usize::from(sighting.by.is_some()));
+        }
+        Some(blobs)
+    }
+
+    /// Whether one of the session's calls, from number `since` on, was running then, and no other session's was.
+    fn made(&self, path: &Path, at: Timestamp, since: usize) -> bool {
+        let could_have = |other: &Call| {
+            let names_it = other.start.touches.iter().any(|touch| *touch.path == *path);
+            let spans = other.start.at <= at && other.ended.is_none_or(|ended| at <= ended);
+            (names_it && spans) || (other.was_running(at) && path.starts_with(&*other.start.checkout))
+        };
+        self.calls.iter().skip(since).any(|call| call.was_running(at)) && !self.others().iter().any(could_have)
+    }
+
+    fn others(&self) -> &[Call] {
+        self.others.get_or_init(|| {
+            let began = self.calls.first().map(|call| call.start.at);
+            let overlapping = self.session.others().filter(|other| other.last_active() >= began);
+            overlapping.flat_map(|other| other.journal().unwrap_or_default().calls).collect()
+        })
+    }
+}
