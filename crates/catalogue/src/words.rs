@@ -25,3 +25,26 @@ fn first_hump(name: &[u8]) -> usize {
 pub(crate) fn among(word: &str, list: &str) -> bool {
     list.split_ascii_whitespace().any(|listed| listed.eq_ignore_ascii_case(word))
 }
+
+/// Whether any pattern of a space-separated list fits the word. See [`fits`].
+pub(crate) fn fits_any(word: &str, patterns: &str) -> bool {
+    patterns.split_ascii_whitespace().any(|pattern| fits(word, pattern))
+}
+
+/// Whether a word is the pattern, in any letter case, where `*` stands for any text.
+pub(crate) fn fits(word: &str, pattern: &str) -> bool {
+    let mut pieces = pattern.as_bytes().split(|&byte| byte == b'*');
+    let first = pieces.next().unwrap_or_default();
+    let Some((start, mut rest)) = word.as_bytes().split_at_checked(first.len()) else { return false };
+    if !start.eq_ignore_ascii_case(first) {
+        return false;
+    }
+    let Some(last) = pieces.next_back() else { return rest.is_empty() };
+    for piece in pieces.filter(|piece| !piece.is_empty()) {
+        let Some(at) = rest.windows(piece.len()).position(|window| window.eq_ignore_ascii_case(piece)) else {
+            return false;
+        };
+        rest = rest.get(at + piece.len()..).unwrap_or_default();
+    }
+    rest.len().checked_sub(last.len()).and_then(|at| rest.get(at..)).is_some_and(|end| end.eq_ignore_ascii_case(last))
+}
