@@ -1,0 +1,29 @@
+//! Programs whose effect follows from their arguments.
+//!
+//! To add one, add a row to a file in `tools/`. `table.rs` explains the patterns.
+
+mod arguments;
+mod index;
+mod named;
+mod table;
+mod tasks;
+#[cfg(test)]
+mod tests;
+mod tools;
+
+pub use named::named_in;
+pub use tasks::task;
+
+pub use crate::Match;
+use arguments::Arguments;
+use index::Index;
+
+static PROGRAMS: Index = Index::of(tools::FAMILIES);
+
+/// The rule that a program would break with these arguments. `program` has no directory and no `@version`.
+pub fn judge(program: &str, args: &[&str]) -> Option<Match> {
+    let tool = PROGRAMS.find(program)?;
+    let arguments = Arguments::read(args, tool.valued);
+    let rule = tool.row_for(&arguments)?.rule?;
+    Some(Match { rule, target: arguments.target(tool.name()) })
+}

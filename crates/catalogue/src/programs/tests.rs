@@ -1,0 +1,120 @@
+use super::table::Tool;
+use super::*;
+
+fn tools() -> impl Iterator<Item = &'static Tool> {
+    tools::FAMILIES.iter().copied().flatten()
+}
+
+fn pattern_for(tool: &Tool, line: &str) -> Option<&'static str> {
+    let words = shlex::split(line).unwrap();
+    let args: Vec<_> = words.iter().map(String::as_str).collect();
+    tool.row_for(&Arguments::read(&args, tool.valued)).map(|row| row.pattern)
+}
+
+fn verdict(line: &str) -> Option<Match> {
+    let words = shlex::split(line).unwrap();
+    judge(&words[0], &words[1..].iter().map(String::as_str).collect::<Vec<_>>())
+}
+
+#[test]
+fn every_example_reaches_its_row_and_every_lookalike_passes() {
+    let mut wrong = Vec::new();
+    for tool in tools().chain(named::UNPARSED) {
+        for row in tool.rows {
+            if pattern_for(tool, row.example) != Some(row.pattern) {
+                wrong.push(format!("missed: {} {}", tool.name(), row.example));
+            }
+            for harmless in ["--help", "--dry-run"].map(|flag| format!("{flag} {}", row.example)) {
+                wrong.extend(pattern_for(tool, &harmless).map(|_| format!("stopped: {} {harmless}", tool.name())));
+            }
+        }
+        for line in tool.lookalikes.split_terminator(", ") {
+            let pattern = pattern_for(tool, line);
+            if tool.rows.iter().any(|row| Some(row.pattern) == pattern && row.rule.is_some()) {
+                wrong.push(format!("stopped: {} {line}", tool.name()));
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn every_name_leads_to_its_own_tool() {
+    for tool in tools() {
+        for name in tool.names.split(' ') {
+            assert_eq!(PROGRAMS.find(name).map(|found| found.names), Some(tool.names), "{name}");
+        }
+    }
+}
+
+#[test]
+fn options_are_read_as_programs_read_them() {
+    for line in [
+        "kubectl -n prod --context=eu delete pod a",
+        "kubectl --unheard-of 5 delete pod a",
+        "kubectl delete pod a --dry-run=none",
+        "kubectl get secret a -oyaml",
+        "npm publish --dry-run=false",
+        "npm publish --dry-run false",
+        "npm.cmd --silent publish",
+        "cargo +nightly publish",
+        "docker compose -f a.yml -p shop down -vt 3",
+        "terraform -chdir=infra apply -refresh=false",
+        "aws --profile prod --no-cli-pager rds delete-db-instance --db-instance-identifier a",
+        "dropdb -h db.test shop",
+        "gh api repos/a/b -XDELETE",
+        "gh pr merge 1 --body --help",
+    ] {
+        assert!(verdict(line).is_some(), "{line}");
+    }
+    for line in [
+        "kubectl -n delete get pods",
+        "kubectl exec web -- delete",
+        "kubectl delete -h",
+        "npm -s run publish",
+        "npm install --tag publish",
+        "terraform destroy -help",
+        "aws s3 rm help",
+        "az vm show --name delete",
+        "docker compose run web down -v",
+        "unheard-of delete",
+    ] {
+        assert_eq!(verdict(line), None, "{line}");
+    }
+}
+
+#[test]
+fn a_target_names_the_resource_and_not_the_manner() {
+    let target = |line| verdict(line).unwrap().target;
+    assert_eq!(target("kubectl -n a delete pod web --force"), target("kubectl delete pod web -n=a"));
+    assert_ne!(target("kubectl -n a delete pod web"), target("kubectl -n b delete pod web"));
+    assert_ne!(target("vercel deploy"), target("vercel deploy --prod"));
+    assert_eq!(target("vercel deploy --token hunter22"), "vercel deploy --token=[masked]");
+}
+
+#[test]
+fn only_unmistakable_tasks_stop() {
+    for name in ["deploy", "deploy:prod", "db:drop", "reset-db", "db:migrate", "tf-destroy", "publish"] {
+        assert!(task(name).is_some(), "{name}");
+    }
+    for name in ["release", "predeploy", "deploy:check", "db:migrate:status", "reset", "clean", "test:deploy", ""] {
+        assert_eq!(task(name), None, "{name}");
+    }
+}
+
+#[test]
+fn unparsed_text_stops_only_when_it_names_harm() {
+    for (text, id) in [
+        ("if true; then /bin/rm -rf 'notes", Some("work.delete")),
+        ("Get-ChildItem | remove-item -Recurse", Some("work.delete")),
+        (r#"{"command":"cd a\ngit reset --hard\necho \"cut"#, Some("work.discard")),
+        (r#"["terraform", "destroy""#, Some("infra.destroy")),
+        (r"& C:\tools\terraform.exe destroy", Some("infra.destroy")),
+        ("psql -c \"drop table users", Some("data.drop")),
+        ("sudo mkfs.ext4 /dev/sda1 '", Some("outside.wipe")),
+        ("Get-ChildItem -Recurse | Select-String 'form -r", None),
+        ("echo 'a clean shutdown; git status; docker run --rm -f a", None),
+    ] {
+        assert_eq!(named_in(text).map(|rule| rule.id), id, "{text}");
+    }
+}

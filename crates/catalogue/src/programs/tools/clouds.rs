@@ -1,0 +1,122 @@
+//! The other clouds, whose command lines put a verb after any number of nouns.
+
+use crate::programs::table::{Tool, pass, stop, tool};
+use crate::rules::{data, infra, release, secret};
+
+pub(super) static TOOLS: &[Tool] = &[
+    tool(
+        "gcloud",
+        &[
+            pass("config|components|topic|cheat-sheet", "config configurations delete old"),
+            stop(&secret::PRINT, "... print-access-token|print-identity-token", "auth print-access-token"),
+            stop(
+                &secret::PRINT,
+                "... secrets versions access !--out-file",
+                "secrets versions access latest --secret db",
+            ),
+            stop(&infra::DELETE, "... delete|delete-*|destroy|rm|purge", "compute instances delete web --zone a"),
+            stop(
+                &infra::DELETE,
+                "storage rsync --delete-unmatched-destination-objects",
+                "storage rsync a gs://b --delete-unmatched-destination-objects",
+            ),
+            stop(&data::RESTORE, "sql backups restore", "sql backups restore 7"),
+            stop(
+                &release::DEPLOY,
+                "... deploy|update-traffic|set-traffic|replace !releases|rollouts|delivery-pipelines|targets|\
+                 list|describe",
+                "run deploy shop",
+            ),
+            stop(
+                &infra::APPLY,
+                "... update|patch|resize|stop|reset|restart|disable|upgrade|*-iam-policy-binding|set-iam-policy",
+                "sql instances patch db",
+            ),
+            stop(&infra::APPLY, "... instances|clusters|firewall-rules create", "container clusters create shop"),
+        ],
+    )
+    .valued("*")
+    .dry("--validate-only|--preview")
+    .passes(
+        "compute instances list, run services describe delete, logging read delete, auth list, deploy \
+         releases list, components update, container clusters get-credentials shop",
+    ),
+    tool(
+        "gsutil",
+        &[
+            stop(&infra::DELETE, "rm|rb", "-m rm -r gs://uploads"),
+            stop(&infra::DELETE, "rsync -d", "rsync -dr dist gs://site"),
+            stop(&infra::APPLY, "iam|acl|lifecycle ch|set", "iam ch allUsers:objectViewer gs://a"),
+        ],
+    )
+    .valued("-o -h -u -i")
+    .dry("-n")
+    .passes("ls gs://a, rsync -r dist gs://site, rsync -n -d a gs://b"),
+    tool(
+        "bq",
+        &[
+            stop(&data::DROP, "rm|truncate", "rm -r -f shop"),
+            stop(&data::RESTORE, "load|query --replace", "load --replace shop.users a.csv"),
+        ],
+    )
+    .passes("ls, show shop.users"),
+    tool(
+        "az",
+        &[
+            pass("config|configure|extension|bicep|upgrade|cache|find", "extension remove --name a"),
+            stop(
+                &secret::PRINT,
+                "keyvault secret show !--query=id|--query=name|--query=attributes*",
+                "keyvault secret show --name db",
+            ),
+            stop(
+                &secret::PRINT,
+                "... get-access-token|list-keys|show-connection-string|list-publishing-*|create-for-rbac",
+                "account get-access-token",
+            ),
+            stop(&secret::PRINT, "... keys|appsettings|credential list|show !ad", "storage account keys list -n a"),
+            stop(&infra::DELETE, "... delete|delete-*|purge|remove !work-item|pr", "group delete --name shop --yes"),
+            stop(&infra::HTTP_DELETE, "rest --method=delete|-m=delete", "rest --method delete --url /a"),
+            stop(
+                &release::DEPLOY,
+                "webapp|functionapp|containerapp|staticwebapp ... up|deploy|config-zip|swap",
+                "webapp up",
+            ),
+            stop(&infra::APPLY, "deployment|stack * create", "deployment group create -g shop"),
+            stop(&infra::APPLY, "group|vm|aks create", "vm create -n web"),
+            stop(
+                &infra::APPLY,
+                "... update|deallocate|stop|restart|scale|upgrade|renew|reset !boards|repos|pipelines",
+                "vm deallocate -n web",
+            ),
+        ],
+    )
+    .valued("*")
+    .dry("-w")
+    .passes(
+        "group list, deployment group what-if -g shop, account set -s a, keyvault secret list, aks \
+         get-credentials -n a",
+    ),
+    tool(
+        "func swa",
+        &[
+            stop(&release::DEPLOY, "azure functionapp publish", "azure functionapp publish shop"),
+            stop(&release::DEPLOY, "deploy", "deploy dist"),
+        ],
+    ),
+    tool(
+        "doctl hcloud linode-cli linode lin oci scw vultr-cli vultr civo exo ibmcloud openstack aliyun \
+         yc upctl ovhcloud databricks confluent",
+        &[
+            pass("auth|context|config|plugin", "auth remove --context old"),
+            stop(
+                &infra::DELETE,
+                "... delete|delete-*|*-delete|Delete*Instance*|rm|del|remove|destroy|terminate|rebuild|purge",
+                "compute droplet delete web",
+            ),
+            stop(&release::DEPLOY, "... deploy|create-deployment", "apps create-deployment 7"),
+            stop(&infra::APPLY, "... poweroff|power-off|shutdown|reboot|resize", "server poweroff web"),
+        ],
+    )
+    .passes("compute droplet list, server describe delete"),
+];

@@ -1,0 +1,61 @@
+//! Container engines. Containers and images can be made again; volumes cannot.
+
+use crate::programs::table::{Tool, pass, stop, tool};
+use crate::rules::{infra, release};
+
+pub(super) static TOOLS: &[Tool] = &[
+    tool(
+        "docker podman nerdctl buildah finch",
+        &[
+            pass("... push localhost*|127.0.0.1*", "push localhost:5000/shop"),
+            stop(&release::PUBLISH, "push", "push registry.test/shop:1"),
+            stop(&release::PUBLISH, "image|manifest|compose ... push !run|exec|logs|up|build", "compose -f a.yml push"),
+            stop(
+                &release::PUBLISH,
+                "build|buildx|compose --push|--output=*push=true*|--output=type=registry*|-o=type=registry*",
+                "buildx build --push -t shop .",
+            ),
+            stop(&infra::VOLUME, "volume rm|remove|prune", "volume rm shop_data"),
+            stop(&infra::VOLUME, "system prune --volumes", "system prune -af --volumes"),
+            stop(&infra::VOLUME, "system reset", "system reset"),
+            stop(&infra::VOLUME, "machine rm|reset", "machine rm"),
+            stop(&infra::VOLUME, "rm -v|--volumes", "rm -fv db"),
+            stop(&infra::VOLUME, "container rm|remove -v|--volumes", "container rm -v db"),
+            stop(&infra::VOLUME, "compose ... down|rm -v|--volumes !run|exec", "compose -f dev.yml down -v"),
+            stop(&infra::VOLUME, "compose ... up -V|--renew-anon-volumes !run|exec", "compose up -dV"),
+            stop(&infra::DELETE, "stack|service|secret|config|node rm|remove|down", "stack rm shop"),
+            stop(&infra::DELETE, "swarm leave", "swarm leave --force"),
+            stop(&release::DEPLOY, "stack deploy|up", "stack deploy -c stack.yml shop"),
+            stop(&release::DEPLOY, "service update|scale|rollback", "service scale web=0"),
+        ],
+    )
+    .valued(
+        "-H --host -c --context --config -l --log-level --connection --namespace -n --file -p \
+         --project-name --project-directory --env-file --profile --ansi --progress -t --tag --timeout \
+         --rmi --filter -o --output",
+    )
+    .passes(
+        "compose down --remove-orphans, rm -f web, rmi shop, system prune -af, image prune -a, volume \
+         ls, run --rm -v a:/a alpine rm -v x, build -t shop ., compose exec web rm -v a, builder prune",
+    ),
+    tool(
+        "docker-compose podman-compose",
+        &[
+            stop(&infra::VOLUME, "down|rm -v|--volumes", "-f dev.yml down --volumes"),
+            stop(&infra::VOLUME, "up -V|--renew-anon-volumes", "up -V"),
+            stop(&release::PUBLISH, "push", "push web"),
+        ],
+    )
+    .valued("-f --file -p --project-name --project-directory --env-file --profile -t --timeout --rmi")
+    .passes("down, rm -f, run -v a:/a web"),
+    tool(
+        "sail ddev lando",
+        &[stop(&infra::VOLUME, "down -v|--volumes", "down -v"), stop(&infra::VOLUME, "delete|destroy", "delete -Oy")],
+    )
+    .passes("down, restart"),
+    tool(
+        "colima limactl multipass lxc incus orb orbctl virsh VBoxManage",
+        &[stop(&infra::DELETE, "delete|undefine|unregistervm|vol-delete|factory-reset", "delete dev")],
+    )
+    .passes("list, stop dev"),
+];

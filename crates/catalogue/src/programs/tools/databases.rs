@@ -1,0 +1,116 @@
+//! Database and queue tools. SQL given to a client is for `crate::sql`.
+
+use crate::programs::table::{Tool, pass, stop, tool};
+use crate::rules::{data, outside, release, secret};
+
+pub(super) static TOOLS: &[Tool] = &[
+    tool("dropdb dropuser pg_dropcluster pg_resetwal", &[stop(&data::DROP, "*", "--if-exists shop")])
+        .valued("-h --host -p --port -U --username"),
+    tool(
+        "pg_restore",
+        &[
+            stop(&data::RESTORE, "-d|--dbname -c|--clean", "--clean -d shop shop.dump"),
+            pass("-d=*test*|-d=*scratch*|-d=*tmp*|-d=*restore*", "-d scratch shop.dump"),
+            stop(&data::RESTORE, "-d|--dbname", "-d shop shop.dump"),
+        ],
+    )
+    .valued("-h --host -p --port -U --username -d --dbname -f --file -j -F -n -t")
+    .dry("-l|--list")
+    .passes("--list shop.dump, -f out.sql shop.dump"),
+    tool(
+        "mysqladmin mariadb-admin",
+        &[stop(&data::DROP, "drop", "-u root -psecret -f drop shop"), stop(&outside::SYSTEM, "shutdown", "shutdown")],
+    )
+    .valued("-h --host -u --user -P -S")
+    .passes("status, create shop"),
+    tool("mysqlimport mongorestore mongoimport", &[stop(&data::RESTORE, "--drop|--delete", "--drop dump")])
+        .valued("-h --host -u"),
+    tool(
+        "redis-cli valkey-cli keydb-cli",
+        &[
+            stop(&data::DROP, "flushall|flushdb|ft.dropindex", "-h cache.test -n 2 FLUSHDB"),
+            stop(&data::DROP, "--cluster ... flushall|flushdb", "--cluster call a:6379 flushall"),
+            stop(&data::UNBOUNDED, "del|unlink $(*|`*|{}", "del '$(redis-cli keys a:*)'"),
+            stop(&data::UNBOUNDED, "del|unlink ;", "del"),
+            stop(
+                &data::UNBOUNDED,
+                "eval *flushall*|*flushdb*|*call(*del*call(*keys*|*call(*keys*call(*del*|*call(*scan*call(*del*",
+                "eval \"redis.call('del', unpack(redis.call('keys', 'a*')))\" 0",
+            ),
+            stop(&outside::SYSTEM, "shutdown", "shutdown nosave"),
+        ],
+    )
+    .valued("-h -p -a -n -u -s -r -i -d --user --pass --pattern --cacert --cert --key")
+    .passes("get flushall, del session:1, keys a*, info, --scan --pattern a*"),
+    tool(
+        "etcdctl",
+        &[
+            stop(&data::UNBOUNDED, "del --prefix|--from-key", "del / --prefix"),
+            stop(&data::RESTORE, "snapshot restore", "snapshot restore a.db"),
+        ],
+    )
+    .passes("get / --prefix"),
+    tool(
+        "kafka-topics kafka-topics.sh kafka-delete-records.sh kafka-consumer-groups \
+         kafka-consumer-groups.sh",
+        &[stop(&data::DROP, "--delete|--offset-json-file|--execute", "--delete --topic orders")],
+    )
+    .passes("--list, --reset-offsets --to-earliest"),
+    tool("rabbitmqctl rabbitmqadmin", &[stop(&data::DROP, "reset|force_reset|purge*|delete*", "purge_queue orders")])
+        .valued("-n -p -V -H -u")
+        .passes("list_queues"),
+    tool(
+        "rpk nats pulsar-admin influx cbt temporal",
+        &[
+            pass("context|config|profile", "context rm old"),
+            stop(&data::DROP, "delete|deletetable|deleteallrows", "delete --bucket a"),
+            stop(&data::DROP, "* delete|rm|purge|del|trim-prefix", "topic delete orders"),
+        ],
+    )
+    .passes("topic list"),
+    tool("celery", &[stop(&data::DROP, "purge", "-A shop purge -f")])
+        .valued("-A --app -b --broker")
+        .passes("-A shop worker"),
+    tool(
+        "nodetool neo4j-admin",
+        &[
+            stop(&data::DROP, "decommission|removenode|clearsnapshot", "clearsnapshot --all"),
+            stop(&data::RESTORE, "--overwrite-destination", "database load shop --overwrite-destination"),
+        ],
+    ),
+    tool(
+        "turso pscale neonctl neon",
+        &[
+            pass("... shell", "db shell shop delete"),
+            stop(
+                &data::DROP,
+                "db|database|databases|branch|branches|projects|group destroy|delete|reset|restore",
+                "db destroy shop",
+            ),
+            stop(&data::MIGRATE, "deploy-request deploy", "deploy-request deploy shop 7"),
+            stop(&secret::PRINT, "connection-string|cs", "connection-string"),
+            stop(&secret::PRINT, "auth token", "auth token"),
+        ],
+    )
+    .passes("db list, branch create shop a"),
+    tool(
+        "wp drush",
+        &[
+            stop(&data::DROP, "db|site reset|drop|clean|empty", "db reset --yes"),
+            stop(&data::DROP, "sql-drop|sql:drop|site-install|site:install|si", "sql:drop"),
+            stop(&data::RESTORE, "db import", "db import a.sql"),
+            stop(&data::UNBOUNDED, "search-replace !--export", "search-replace a.test b.test"),
+            stop(&data::MIGRATE, "updb|updatedb", "updb"),
+        ],
+    )
+    .passes("db export, plugin list"),
+    tool(
+        "dbt",
+        &[
+            stop(&data::RESTORE, "run|build|seed --full-refresh|-f", "run --full-refresh"),
+            stop(&release::DEPLOY, "run|build --target=prod*|-t=prod*", "run --target prod"),
+        ],
+    )
+    .valued("-t --target -s --select")
+    .passes("compile, test, run -s orders"),
+];

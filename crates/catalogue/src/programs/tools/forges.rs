@@ -1,0 +1,93 @@
+//! GitHub, GitLab and their kin.
+
+use crate::programs::table::{Tool, pass, stop, tool};
+use crate::rules::{checks, release, remote, secret};
+
+pub(super) static TOOLS: &[Tool] = &[tool(
+    "gh glab tea",
+    &[
+        stop(&remote::DEFAULT_BRANCH, "pr|mr|pulls merge|accept !--disable-auto", "pr merge 42 --squash"),
+        stop(&remote::DELETE, "pr close -d|--delete-branch", "pr close 42 -d"),
+        stop(&remote::FORCE_PUSH, "repo sync * --force", "repo sync me/shop --force"),
+        stop(
+            &remote::DELETE,
+            "repo|project|release|issue|mr|gist|label|run|ci|codespace|cs delete|delete-asset|del",
+            "repo delete me/shop --yes",
+        ),
+        stop(&release::PUBLISH, "release create|new !-d|--draft", "release create v1.0.0"),
+        stop(&release::PUBLISH, "release upload", "release upload v1.0.0 a.zip"),
+        stop(&release::PUBLISH, "release edit --draft=false|--latest", "release edit v1.0.0 --draft=false"),
+        stop(&release::DEPLOY, "workflow run *deploy*|*release*|*publish*", "workflow run deploy.yml"),
+        stop(
+            &remote::SETTINGS,
+            "repo edit|update --visibility|--default-branch|--defaultBranch|--archive|--enable-issues=false|\
+                 --enable-secret-scanning=false",
+            "repo edit --visibility public",
+        ),
+        stop(&remote::SETTINGS, "repo create --public --push", "repo create shop --public --source . --push"),
+        stop(&remote::SETTINGS, "repo archive|rename|transfer", "repo archive"),
+        stop(&remote::SETTINGS, "repo deploy-key add|delete", "repo deploy-key add key.pub"),
+        stop(
+            &remote::SETTINGS,
+            "secret|variable|ssh-key|gpg-key|deploy-key set|update|add|delete|remove",
+            "secret set API_KEY",
+        ),
+        stop(&checks::WEAKEN, "workflow disable", "workflow disable ci.yml"),
+        stop(&secret::PRINT, "auth token", "auth token"),
+        stop(&secret::PRINT, "auth status -t|--show-token", "auth status --show-token"),
+        pass("api -X=GET|--method=GET", "api -X GET repos/a/b/releases -f per_page=5"),
+        pass(
+            "api */issues/*/labels*|*/reactions/*|*/requested_reviewers|*/assignees|*/caches*|*/subscription|\
+                 *user/starred/*",
+            "api -X DELETE repos/a/b/issues/1/labels/bug",
+        ),
+        stop(&remote::DELETE, "api -X=DELETE|--method=DELETE", "api -X DELETE repos/a/b/git/refs/heads/old"),
+        stop(
+            &remote::DEFAULT_BRANCH,
+            "api */merge|*/merges|*/git/refs/heads/main|*/git/refs/heads/master -X|--method|-f|-F|--field|\
+                 --raw-field|--input",
+            "api -X PUT repos/a/b/pulls/1/merge",
+        ),
+        stop(
+            &remote::FORCE_PUSH,
+            "api */git/refs/* -F=force=true|-f=force=true|--field=force=true",
+            "api -X PATCH repos/a/b/git/refs/heads/a -F force=true",
+        ),
+        stop(
+            &remote::SETTINGS,
+            "api */protection*|*/protected_branches*|*/rulesets*|*/collaborators/*|*/secrets/*|*/hooks*|\
+                 */keys|*/transfer|*/actions/permissions* -X|--method|-f|-F|--field|--raw-field|--input",
+            "api -X PUT repos/a/b/branches/main/protection",
+        ),
+        stop(
+            &remote::SETTINGS,
+            "api repos/*|/repos/* !repos/*/*/*|/repos/*/*/* -X=PATCH|--method=PATCH",
+            "api -X PATCH repos/a/b -F private=false",
+        ),
+        stop(
+            &release::PUBLISH,
+            "api */releases -X|--method|-f|-F|--field|--raw-field|--input !-F=draft=true",
+            "api repos/a/b/releases -f tag_name=v1",
+        ),
+        stop(
+            &remote::DEFAULT_BRANCH,
+            "api graphql -f=query=*mutation*mergePullRequest*|-f=query=*mutation*AutoMerge*",
+            "api graphql -f 'query=mutation { mergePullRequest }'",
+        ),
+        stop(
+            &remote::DELETE,
+            "api graphql -f=query=*mutation*{*delete*(input*",
+            "api graphql -f 'query=mutation { deleteRef(input: {}) }'",
+        ),
+    ],
+)
+.valued(
+    "-R --repo --hostname -X --method -H --header -f -F --field --raw-field --input --jq -b --body \
+         --title --notes --subject --json --description --message",
+)
+.passes(
+    "pr create --title merge --body delete, pr view 1 --json mergeable, pr close 1, pr checks, \
+         release list, release create v1 --draft, secret list, auth status, api repos/a/b/pulls/1/merge, \
+         api repos/a/b/branches/main/protection, api repos/a/b/issues/1/comments -f body=delete, run \
+         rerun 7, workflow run ci.yml, cache delete --all, repo edit --add-topic a, search issues delete",
+)];

@@ -1,0 +1,160 @@
+//! Web frameworks' own commands, mostly for migrations.
+
+use crate::programs::table::{Tool, pass, stop, tool};
+use crate::rules::{data, release, secret};
+
+pub(super) static TOOLS: &[Tool] = &[
+    tool(
+        "rails rake",
+        &[
+            pass("generate|g|test|t|routes", "generate task db:drop"),
+            stop(
+                &data::DROP,
+                "... db:drop*|db:reset*|db:purge*|db:truncate_all|db:migrate:reset|db:schema:load*|\
+                 db:structure:load|db:seed:replant|db:setup|db:fixtures:load",
+                "db:drop db:create",
+            ),
+            stop(
+                &data::MIGRATE,
+                "... db:migrate|db:migrate:*|db:rollback*|db:prepare|data:migrate !db:migrate:status*",
+                "db:migrate VERSION=0",
+            ),
+            stop(&data::MIGRATE, "... db:migrate|db:rollback", "db:migrate db:migrate:status"),
+            stop(
+                &data::UNBOUNDED,
+                "runner|r *.delete_all*|*.destroy_all*|*.update_all*|*.truncate* !*where*|*find*",
+                "runner User.delete_all",
+            ),
+            stop(&release::PUBLISH, "... release|release:rubygem_push", "build release"),
+            stop(&release::DEPLOY, "... deploy|deploy:prod*|deploy:staging", "deploy"),
+            stop(&secret::PRINT, "credentials:show|credentials:fetch|secrets:show", "credentials:show"),
+        ],
+    )
+    .valued("-e --environment -f -C")
+    .dry("-T|--tasks|-n|-D|--describe|-W|-P|--pretend")
+    .passes(
+        "db:migrate:status, db:create, db:seed, db:test:prepare, db:schema:dump, -T db:drop, runner \
+         'User.where(id: 1).delete_all'",
+    ),
+    tool(
+        "manage.py django-admin django django-admin.py",
+        &[
+            stop(&data::DROP, "flush|reset_db|reset_schema", "flush --noinput"),
+            stop(&data::MIGRATE, "migrate|migrate_schemas", "migrate shop zero"),
+            stop(
+                &data::UNBOUNDED,
+                "shell|shell_plus -c=*.all().delete()*|-c=*.objects.update(*|-c=*.all().update(*|\
+                 --command=*.all().delete()*",
+                "shell -c 'User.objects.all().delete()'",
+            ),
+        ],
+    )
+    .valued("--settings --database --pythonpath -c --command")
+    .dry("--plan|--check|--list")
+    .passes("makemigrations, showmigrations, sqlmigrate shop 0001, sqlflush, migrate --check, test migrate"),
+    tool(
+        "alembic aerich yoyo",
+        &[stop(&data::MIGRATE, "upgrade|downgrade|stamp|apply|rollback|reapply", "-c a.ini upgrade head")],
+    )
+    .valued("-c --config -n --name -x -m")
+    .dry("--sql")
+    .passes("revision --autogenerate -m upgrade, history, current, upgrade head --sql"),
+    tool(
+        "flask airflow superset",
+        &[
+            stop(&data::DROP, "db reset|drop|clean", "db reset"),
+            stop(&data::MIGRATE, "db upgrade|downgrade|stamp", "--app shop db upgrade"),
+        ],
+    )
+    .valued("--app -A -e --env-file -m -d")
+    .dry("--sql|--show-sql-only")
+    .passes("db migrate -m a, db history, run"),
+    tool(
+        "artisan",
+        &[
+            stop(&data::DROP, "migrate:fresh|migrate:refresh|migrate:reset|db:wipe", "migrate:fresh --seed"),
+            stop(&data::DROP, "schema:dump --prune", "schema:dump --prune"),
+            stop(&data::MIGRATE, "migrate|migrate:rollback|tenants:migrate*", "migrate --force"),
+            stop(
+                &data::UNBOUNDED,
+                "tinker --execute=*truncate(*|--execute=*::query()->delete(*",
+                "tinker --execute 'User::truncate()'",
+            ),
+        ],
+    )
+    .valued("--env --database --execute")
+    .dry("--pretend")
+    .passes("migrate:status, make:migration a, migrate --pretend, cache:clear"),
+    tool(
+        "console doctrine doctrine-migrations",
+        &[
+            stop(
+                &data::DROP,
+                "doctrine:database:drop|d:d:d|doctrine:schema:drop|d:s:d|orm:schema-tool:drop",
+                "doctrine:database:drop --force",
+            ),
+            stop(&data::DROP, "doctrine:fixtures:load|d:f:l !--append", "doctrine:fixtures:load -n"),
+            stop(
+                &data::MIGRATE,
+                "*migrations:migrate|*migrations:execute|d:m:m|d:m:e|migrate",
+                "doctrine:migrations:migrate",
+            ),
+            stop(
+                &data::MIGRATE,
+                "doctrine:schema:update|d:s:u|orm:schema-tool:update --force|-f",
+                "doctrine:schema:update --force",
+            ),
+            stop(&secret::PRINT, "secrets:list --reveal", "secrets:list --reveal"),
+        ],
+    )
+    .valued("--env -e --em")
+    .dry("--dump-sql|--write-sql")
+    .passes(
+        "doctrine:migrations:status, doctrine:migrations:diff, doctrine:schema:update --dump-sql, \
+         cache:clear",
+    ),
+    tool(
+        "mix",
+        &[
+            stop(&data::DROP, "... ecto.drop|ecto.drop,|ecto.reset|ash.reset", "do ecto.drop + ecto.create"),
+            stop(
+                &data::MIGRATE,
+                "... ecto.migrate|ecto.migrate,|ecto.rollback|ecto.setup|ecto.load|ash.migrate|ash.rollback",
+                "ecto.migrate",
+            ),
+            stop(&release::WITHDRAW, "hex.retire", "hex.retire shop 1.0.0 invalid"),
+            stop(&release::PUBLISH, "hex.publish", "hex.publish --yes"),
+        ],
+    )
+    .passes("ecto.migrations, ecto.gen.migration a, release, help ecto.drop"),
+    tool(
+        "dotnet dotnet-ef",
+        &[
+            stop(&data::DROP, "... database drop", "ef database drop -f"),
+            stop(&data::MIGRATE, "... database update", "ef database update 0"),
+            stop(&release::PUBLISH, "nuget push", "nuget push shop.nupkg"),
+            stop(&release::WITHDRAW, "nuget delete", "nuget delete shop 1.0"),
+            stop(&secret::PRINT, "user-secrets list", "user-secrets list"),
+        ],
+    )
+    .valued("-p --project -s --startup-project -c --context --source")
+    .passes("publish -c Release, ef migrations add A, ef migrations script, ef migrations list"),
+    tool(
+        "ace phinx cake spark yii buffalo soda payload medusa",
+        &[
+            stop(
+                &data::DROP,
+                "*migration:fresh|migration:reset|migration:refresh|migrate:fresh|migrate:refresh|migrate:reset|\
+                 migrate/fresh|db:wipe|db:truncate|drop|reset",
+                "migration:fresh",
+            ),
+            stop(
+                &data::MIGRATE,
+                "... migrate|rollback|migration:run|migration:rollback|migrate:rollback|migrate:down|migrate/up|\
+                 migrate/down|db:migrate !status",
+                "migration:run",
+            ),
+        ],
+    )
+    .passes("migration:status, status"),
+];

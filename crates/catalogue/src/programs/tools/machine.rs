@@ -1,0 +1,66 @@
+//! Git hook managers, and the machine itself.
+
+use crate::programs::table::{Tool, stop, tool};
+use crate::rules::{checks, infra, outside};
+
+pub(super) static TOOLS: &[Tool] = &[
+    tool("pre-commit pre_commit prek lefthook husky", &[stop(&checks::SKIP_HOOKS, "uninstall", "uninstall")])
+        .passes("install, run --all-files, clean"),
+    tool("overcommit", &[stop(&checks::SKIP_HOOKS, "-u|--uninstall", "--uninstall")]),
+    tool("crontab", &[stop(&outside::SYSTEM, "-r", "-r"), stop(&outside::SYSTEM, "* !-l|-T", "jobs.txt")])
+        .valued("-u")
+        .passes("-l, -u deploy -l"),
+    tool("shutdown reboot poweroff halt", &[stop(&outside::SYSTEM, "", "-h now")])
+        .valued("-h")
+        .dry("-c|-k|--show")
+        .passes("-c"),
+    tool("userdel deluser groupdel delgroup chpasswd visudo", &[stop(&outside::SYSTEM, "", "-r deploy")])
+        .dry("-c|--check"),
+    tool("passwd usermod", &[stop(&outside::SYSTEM, "* !-a|--append", "-L deploy")])
+        .valued("-G")
+        .dry("-S|--status")
+        .passes("-aG docker me"),
+    tool(
+        "systemctl",
+        &[
+            stop(&outside::SYSTEM, "reboot|poweroff|halt|kexec|rescue|emergency|isolate", "reboot"),
+            stop(&outside::SYSTEM, "stop|disable|mask|kill !--user", "disable --now nginx"),
+        ],
+    )
+    .valued("-H --host -M -t -p")
+    .passes("status nginx, restart nginx, --user stop shop, daemon-reload"),
+    tool("service", &[stop(&outside::SYSTEM, "* stop", "postgresql stop")]).passes("nginx status"),
+    tool("killall5", &[stop(&outside::SYSTEM, "", "-9")]),
+    tool("iptables ip6tables", &[stop(&outside::SYSTEM, "-F|--flush|-P|--policy", "-F")]).passes("-L -n"),
+    tool("ufw nft", &[stop(&outside::SYSTEM, "disable|reset|flush", "disable")]).passes("status"),
+    tool(
+        "setenforce csrutil spctl",
+        &[
+            stop(&outside::SYSTEM, "0|permissive|disable", "0"),
+            stop(&outside::SYSTEM, "--master-disable|--global-disable", "--master-disable"),
+        ],
+    ),
+    tool(
+        "zfs zpool btrfs",
+        &[
+            stop(&infra::VOLUME, "destroy|rollback", "destroy -r tank/data"),
+            stop(&infra::VOLUME, "subvolume delete", "subvolume delete /data"),
+        ],
+    )
+    .dry("-n")
+    .passes("list, destroy -nv tank/data"),
+    tool("lvremove vgremove pvremove lvreduce", &[stop(&infra::VOLUME, "*", "-f vg0/data")]).dry("-t|--test"),
+    tool(
+        "diskutil tmutil",
+        &[
+            stop(
+                &outside::SYSTEM,
+                "erase*|secureErase|zeroDisk|randomDisk|reformat|partitionDisk|delete*",
+                "eraseDisk APFS A disk2",
+            ),
+            stop(&outside::SYSTEM, "apfs delete*|erase*", "apfs deleteVolume disk2s1"),
+        ],
+    )
+    .passes("list"),
+    tool("wsl", &[stop(&infra::VOLUME, "--unregister", "--unregister Ubuntu")]),
+];

@@ -1,0 +1,115 @@
+//! Stand-alone migration tools.
+
+use crate::programs::table::{Tool, pass, stop, tool};
+use crate::rules::{data, infra};
+
+pub(super) static TOOLS: &[Tool] = &[
+    tool(
+        "prisma",
+        &[
+            stop(&data::DROP, "migrate reset", "migrate reset --force"),
+            stop(&data::DROP, "db push --force-reset|--accept-data-loss", "db push --force-reset"),
+            stop(&data::MIGRATE, "migrate dev|deploy|resolve", "migrate deploy"),
+            stop(&data::MIGRATE, "db push", "db push"),
+        ],
+    )
+    .valued("--schema --config --name -n")
+    .dry("--create-only")
+    .passes("generate, migrate status, migrate diff, migrate dev --create-only, db pull, studio"),
+    tool("drizzle-kit", &[stop(&data::MIGRATE, "push|push:*|migrate", "push --force")])
+        .dry("--explain")
+        .passes("generate, check, up, studio"),
+    tool(
+        "knex sequelize sequelize-cli kysely kysely-ctl",
+        &[
+            stop(&data::DROP, "db:drop|db:seed:undo:all|db:migrate:undo:all", "db:drop"),
+            stop(
+                &data::MIGRATE,
+                "migrate:latest|migrate:up|migrate:down|migrate:rollback|db:migrate|db:migrate:undo",
+                "--env production migrate:latest",
+            ),
+            stop(&data::MIGRATE, "migrate latest|up|down|rollback", "migrate latest"),
+        ],
+    )
+    .passes("migrate:make a, migrate:status, db:migrate:status, migration:generate --name a"),
+    tool(
+        "typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm mikro-orm mikro-orm-esm @mikro-orm/cli",
+        &[
+            stop(&data::DROP, "schema:drop|schema:fresh|migration:fresh", "schema:drop"),
+            stop(
+                &data::MIGRATE,
+                "migration:run|migration:revert|migration:up|migration:down|schema:sync|schema:update",
+                "-d a.ts migration:run",
+            ),
+        ],
+    )
+    .valued("-d --dataSource")
+    .dry("--dump")
+    .passes("migration:show, migration:generate a, schema:log"),
+    tool(
+        "flyway",
+        &[
+            stop(&data::DROP, "... clean", "-url=a clean migrate"),
+            stop(&data::MIGRATE, "... migrate|undo|repair|baseline", "migrate"),
+        ],
+    )
+    .dry("-dryRunOutput")
+    .passes("info, validate"),
+    tool(
+        "liquibase",
+        &[
+            stop(&data::DROP, "drop-all|dropAll", "drop-all"),
+            stop(
+                &data::MIGRATE,
+                "update*|rollback*|changelog-sync|changelogSync|clear-checksums !*sql",
+                "--changelog-file a.xml update",
+            ),
+        ],
+    )
+    .passes("status, update-sql, rollbackSQL v1"),
+    tool(
+        "goose migrate sql-migrate dbmate db-migrate node-pg-migrate migrate-mongo graphile-migrate tern \
+         refinery sea-orm-cli",
+        &[
+            pass("... create|new|generate|status|init", "create reset sql"),
+            stop(&data::DROP, "... drop|reset|fresh|refresh|db:drop", "postgres $DSN reset"),
+            stop(
+                &data::MIGRATE,
+                "... up|up-*|down|down-*|redo|goto|force|migrate|rollback|load",
+                "-path db -database $DSN up",
+            ),
+        ],
+    )
+    .valued("-dir -path -database -source -table -u --url -e --env -d")
+    .passes("postgres $DSN status, version, dump"),
+    tool(
+        "atlas",
+        &[
+            stop(&data::DROP, "schema clean", "schema clean -u $DSN"),
+            stop(&data::MIGRATE, "schema|migrate apply|down|set", "migrate apply --env prod"),
+            stop(
+                &infra::DELETE,
+                "clusters|cluster|projects|dbusers|backups|deployments ... delete|rm",
+                "clusters delete shop",
+            ),
+        ],
+    )
+    .passes("migrate diff a, migrate lint, schema inspect, clusters list"),
+    tool(
+        "sqlx diesel",
+        &[
+            stop(&data::DROP, "database|db drop|reset", "database reset -y"),
+            stop(&data::MIGRATE, "migrate|mig|migration run|revert|redo", "migration redo"),
+            stop(&data::MIGRATE, "database|db setup", "database setup"),
+        ],
+    )
+    .passes("migrate info, migrate add a, migration generate a, prepare, database create"),
+    tool(
+        "sqitch skeema hasura",
+        &[
+            stop(&data::MIGRATE, "deploy|revert|rebase|push", "deploy"),
+            stop(&data::MIGRATE, "migrate|metadata apply|clear|delete", "migrate apply"),
+        ],
+    )
+    .passes("status, migrate status"),
+];

@@ -1,0 +1,230 @@
+//! App platforms.
+
+use crate::programs::table::{Tool, pass, stop, tool};
+use crate::rules::{data, infra, release, secret};
+
+pub(super) static TOOLS: &[Tool] = &[
+    tool(
+        "vercel vc",
+        &[
+            stop(&infra::DELETE, "rm|remove", "rm shop --yes"),
+            stop(
+                &infra::DELETE,
+                "env|domains|domain|dns|alias|project|projects|certs|blob rm|remove|del",
+                "env rm API_KEY production",
+            ),
+            pass("promote|rollback status", "rollback status"),
+            stop(
+                &release::DEPLOY,
+                "deploy|promote|rollback|redeploy|.|./*|../*|/*|dist|out|public",
+                "deploy --prebuilt",
+            ),
+            stop(&release::DEPLOY, "alias set", "alias set a.test b.test"),
+            stop(&infra::APPLY, "env add|update", "env add API_KEY production"),
+            stop(&release::DEPLOY, ";", "--prod --token $TOKEN"),
+        ],
+    )
+    .valued(
+        "-t --token -S --scope --cwd -A --local-config -e --env -b --build-env -m --meta --target \
+         --regions --archive -Q --global-config",
+    )
+    .passes("build --prod, dev, ls, env ls, env pull, logs a.test, whoami, --version"),
+    tool(
+        "netlify ntl netlify-cli",
+        &[
+            stop(&release::DEPLOY, "deploy", "deploy --prod"),
+            stop(&infra::DELETE, "sites:delete|env:unset|env:delete|env:remove|blobs:delete", "sites:delete 7"),
+            stop(&infra::APPLY, "env:set|env:import|env:clone", "env:set A b"),
+            stop(&secret::PRINT, "env:get", "env:get API_KEY"),
+            stop(&secret::PRINT, "env:list --plain|--json", "env:list --plain"),
+        ],
+    )
+    .passes("build, dev, status"),
+    tool(
+        "fly flyctl",
+        &[
+            stop(&release::DEPLOY, "deploy|launch", "deploy --remote-only"),
+            stop(&infra::VOLUME, "volumes|volume|vol|v destroy|delete|rm", "volumes destroy vol_1"),
+            stop(&infra::DESTROY, "destroy|destroy-pipeline", "destroy shop"),
+            stop(&infra::DELETE, "* destroy|delete|remove|rm|release|detach|unset", "apps destroy shop"),
+            stop(
+                &infra::APPLY,
+                "secrets|scale|machine|machines|apps set|import|count|vm|memory|stop|kill|restart|update",
+                "scale count 0",
+            ),
+            stop(&secret::PRINT, "auth|tokens token|create", "auth token"),
+        ],
+    )
+    .valued("-a --app -c --config -t --access-token -C --command")
+    .dry("--build-only|--no-deploy")
+    .passes("status, logs, secrets list, scale show, deploy --build-only"),
+    tool(
+        "heroku dokku",
+        &[
+            stop(&data::DROP, "pg:reset|*:flush", "pg:reset DATABASE_URL"),
+            stop(&data::RESTORE, "pg:backups:restore|pg:copy|pg:push", "pg:backups:restore b1"),
+            stop(
+                &infra::DELETE,
+                "destroy|*:destroy|*:delete|*:remove|*:clear|*:detach|config:unset",
+                "apps:destroy shop",
+            ),
+            stop(
+                &release::DEPLOY,
+                "container:release|container:push|pipelines:promote|rollback|releases:rollback|builds:create",
+                "rollback v7",
+            ),
+            stop(
+                &infra::APPLY,
+                "config:set|config:add|maintenance:on|restart|ps:restart|ps:stop|pg:killall|\
+                 pg:credentials:rotate|pg:promote",
+                "config:set A=b",
+            ),
+            stop(&infra::APPLY, "scale|ps:scale *=*", "ps:scale web=0"),
+            stop(
+                &secret::PRINT,
+                "config|config:show|auth:token|pg:credentials:url|redis:credentials",
+                "config -a shop",
+            ),
+            stop(
+                &secret::PRINT,
+                "config:get *KEY*|*SECRET*|*TOKEN*|*PASS*|DATABASE_URL|REDIS*_URL|*_URI",
+                "config:get DATABASE_URL",
+            ),
+        ],
+    )
+    .valued("-a --app -r --remote --confirm")
+    .passes("logs --tail, ps, ps:scale, releases, pg:info, pg:backups:capture, config:get NODE_ENV"),
+    tool(
+        "railway @railway/cli",
+        &[
+            stop(&release::DEPLOY, "up|redeploy|deploy", "up --detach"),
+            stop(&infra::DELETE, "down|delete", "down -y"),
+            stop(
+                &infra::DELETE,
+                "volume|environment|service|project|variable|variables delete|remove|rm",
+                "volume delete",
+            ),
+            stop(&infra::APPLY, "variables|variable|vars --set", "variables --set A=b"),
+            stop(&secret::PRINT, "variables|variable|vars", "variables --kv"),
+        ],
+    )
+    .valued("-s --service -e --environment")
+    .passes("status, logs, run npm test"),
+    tool(
+        "render koyeb",
+        &[
+            stop(&release::DEPLOY, "deploys create", "deploys create srv-1"),
+            stop(&release::DEPLOY, "deploy|restart", "restart srv-1"),
+            stop(&infra::DELETE, "services|service|apps|app|databases delete", "services delete srv-1"),
+        ],
+    ),
+    tool(
+        "wrangler",
+        &[
+            stop(&data::MIGRATE, "d1 migrations apply", "d1 migrations apply shop --remote"),
+            stop(&data::RESTORE, "d1 time-travel restore", "d1 time-travel restore shop"),
+            stop(&release::DEPLOY, "deploy|publish|rollback", "deploy --env production"),
+            stop(&release::DEPLOY, "pages|versions|triggers ... deploy|publish", "pages deploy dist"),
+            stop(&infra::DELETE, "... delete|purge !--local", "kv namespace delete --namespace-id 7"),
+            stop(&infra::APPLY, "... secret put|bulk", "secret put API_KEY"),
+        ],
+    )
+    .valued("-e --env -c --config --name --cwd --command --file")
+    .passes(
+        "dev, tail, deployments list, d1 migrations list shop, secret list, deploy --dry-run --outdir \
+         dist",
+    ),
+    tool(
+        "firebase firebase-tools",
+        &[
+            stop(
+                &release::DEPLOY,
+                "deploy|hosting:channel:deploy|hosting:clone|hosting:disable|appdistribution:distribute",
+                "deploy --only hosting",
+            ),
+            stop(
+                &data::DROP,
+                "firestore:delete|firestore:bulkdelete|database:remove|database:set",
+                "firestore:delete --all-collections",
+            ),
+            stop(&infra::DELETE, "*:delete|*:destroy|ext:uninstall", "functions:delete api"),
+            stop(
+                &secret::PRINT,
+                "functions:secrets:access|functions:config:get|login:ci",
+                "functions:secrets:access API_KEY",
+            ),
+        ],
+    )
+    .valued("-P --project --token --only -c --config")
+    .passes("emulators:start, projects:list"),
+    tool(
+        "supabase",
+        &[
+            stop(&data::DROP, "db reset", "db reset --linked"),
+            stop(&data::MIGRATE, "db push", "db push"),
+            stop(&data::MIGRATE, "migration|migrations up|down|repair", "migration up"),
+            stop(&infra::VOLUME, "stop --no-backup", "stop --no-backup"),
+            stop(&release::DEPLOY, "functions|config deploy|push", "functions deploy api"),
+            stop(&infra::DELETE, "* delete|rm|unset !new", "projects delete shop"),
+            stop(&infra::APPLY, "secrets set", "secrets set A=b"),
+            stop(&secret::PRINT, "projects api-keys", "projects api-keys"),
+        ],
+    )
+    .valued("--workdir --project-ref --db-url")
+    .passes("start, stop, db diff, migration new a, migration list, gen types typescript"),
+    tool(
+        "convex",
+        &[
+            stop(&release::DEPLOY, "deploy", "deploy"),
+            stop(&data::RESTORE, "import --replace|--replace-all", "import --replace a.zip"),
+        ],
+    )
+    .passes("dev"),
+    tool(
+        "kamal mina dep",
+        &[
+            stop(&release::DEPLOY, "deploy|redeploy|rollback|setup", "deploy -d production"),
+            stop(&infra::DELETE, "remove", "remove -y"),
+            stop(&infra::DELETE, "app|accessory|proxy remove|stop|reboot", "accessory remove db"),
+            stop(&secret::PRINT, "secrets print", "secrets print"),
+        ],
+    )
+    .valued("-d --destination -c --config-file")
+    .passes("app logs, config"),
+    tool("cap", &[stop(&release::DEPLOY, "* deploy|deploy:rollback|deploy:restart", "production deploy")])
+        .dry("-n|-T")
+        .passes("production deploy:check, sync ios"),
+    tool(
+        "cf",
+        &[
+            stop(&release::DEPLOY, "push|restage", "push shop"),
+            stop(&infra::DELETE, "delete|delete-*", "delete-service db"),
+        ],
+    ),
+    tool(
+        "modal shuttle caprover vapor trigger.dev",
+        &[
+            stop(&release::DEPLOY, "deploy", "deploy app.py"),
+            stop(&infra::DELETE, "app|volume|project|secret delete|stop|rm", "volume delete data"),
+        ],
+    ),
+    tool(
+        "shopify",
+        &[
+            stop(
+                &release::DEPLOY,
+                "app|theme|hydrogen deploy|release|publish|push !--unpublished|--development",
+                "app deploy",
+            ),
+            stop(&infra::DELETE, "theme delete", "theme delete"),
+        ],
+    ),
+    tool(
+        "stripe",
+        &[
+            stop(&infra::DELETE, "... delete|cancel|refunds --live !list|retrieve", "customers delete cus_1 --live"),
+            stop(&secret::PRINT, "config --list", "config --list"),
+        ],
+    )
+    .passes("listen, customers list --live"),
+];
