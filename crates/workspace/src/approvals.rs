@@ -163,6 +163,10 @@ impl Approvals {
         self.grants.iter().filter(lasts).any(|grant| grant.rule == finding.rule && grant.target == target)
     }
 
+    pub fn has_single_approvals(&self) -> bool {
+        !self.once.is_empty()
+    }
+
     /// Uses up a single approval of this action, if there is one that covers all the findings.
     pub fn spend(&mut self, digest: &str, findings: &[Finding], delivery: &Delivery) -> bool {
         let covers = |once: &Once, finding: &Finding| {

@@ -8,8 +8,10 @@ use crate::store::{self, Format};
 use crate::{Error, IoContext, Result};
 
 /// Adds a line in one write, which the kernel does not interleave with another process's.
-pub fn append<T: Format>(path: &Path, body: &T) -> Result<()> {
-    store::open_to_append(path)?.write_all(&store::encode(path, body)?).at(path)
+pub fn append<T: Format>(path: &Path, body: &T) -> Result<File> {
+    let mut file = store::open_to_append(path)?;
+    file.write_all(&store::encode(path, body)?).at(path)?;
+    Ok(file)
 }
 
 pub fn read<T: Format>(path: &Path) -> Result<Vec<T>> {

@@ -25,6 +25,7 @@ pub struct Entry {
     pub outcome: Outcome,
     /// The root of the checkout.
     pub project: StoredPath,
+    pub host: String,
     pub session: String,
     pub action: String,
     pub findings: Vec<Finding>,
@@ -69,7 +70,7 @@ pub fn append(dirs: &Dirs, entry: Entry) -> Result<()> {
         fs::rename(&current, older).at(&current)?;
     }
     let findings = entry.findings.iter().take(MOST_FINDINGS).map(masked).collect();
-    lines::append(&current, &Entry { action: excerpt(&entry.action, LONGEST_TEXT), findings, ..entry })
+    lines::append(&current, &Entry { action: excerpt(&entry.action, LONGEST_TEXT), findings, ..entry }).map(drop)
 }
 
 /// Oldest first.

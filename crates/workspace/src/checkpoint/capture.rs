@@ -6,6 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use bearing_catalogue::paths;
 use bearing_model::StoredPath;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -19,8 +20,6 @@ const LARGEST_CHECKPOINT: u64 = 256 << 20;
 const MOST_FILES: usize = 20_000;
 /// At a prompt, ignored files up to this size are saved: `.env` and its kin, and a small local database.
 const LARGEST_IGNORED: u64 = 1 << 20;
-/// Ignored files that programs make, and remake.
-const LITTER: [&str; 12] = ["log", "o", "a", "so", "d", "obj", "pyc", "class", "map", "tsbuildinfo", "swp", "pid"];
 /// A file changed this recently could change again without its times showing it.
 const SETTLED_NANOS: i128 = 20_000_000;
 
@@ -61,7 +60,7 @@ impl Wanted {
         for changed in &status.changed {
             let path = root.join(&changed.path);
             let is_ignored = changed.state == State::Ignored;
-            if is_ignored && path.extension().is_some_and(|kind| LITTER.iter().any(|litter| kind == *litter)) {
+            if is_ignored && paths::is_rebuildable(&changed.path) {
                 continue;
             }
             self.add_staged(&path, &changed.state);

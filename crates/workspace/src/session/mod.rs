@@ -4,9 +4,11 @@ mod journal;
 mod ownership;
 mod version;
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -16,9 +18,10 @@ pub(crate) use ownership::Ownership;
 pub use version::Version;
 
 use crate::git::{State, Status};
-use crate::{Dirs, Project, Result, lines, store};
+use crate::{Dirs, IoContext, Project, Result, lines, store};
 use journal::Record;
 
+const HELD: &str = "held.jsonl";
 const JOURNAL: &str = "journal.jsonl";
 /// A call's start is looked for this far back, which is hundreds of calls.
 const TAIL: u64 = 256 << 10;
@@ -34,6 +37,15 @@ struct LastPrompt {
 }
 
 impl store::Format for LastPrompt {
+    const VERSION: u32 = 1;
+}
+
+#[derive(Serialize, Deserialize)]
+struct Held {
+    text: String,
+}
+
+impl store::Format for Held {
     const VERSION: u32 = 1;
 }
 
@@ -70,7 +82,7 @@ impl Session {
     }
 
     pub fn record_start(&self, start: Start) -> Result<()> {
-        lines::append(&self.file(JOURNAL), &Record::Start(start))
+        self.mark(&Record::Start(start))
     }
 
     /// Records what a call left in the files that it named. `None` if it was never started, or has already ended.
@@ -82,7 +94,7 @@ impl Session {
             return Ok(None);
         };
         let after = start.touches.iter().map(|touch| Version::of(&touch.path)).collect();
-        lines::append(&file, &Record::End { call: call.to_owned(), at, after })?;
+        self.mark(&Record::End { call: call.to_owned(), at, after })?;
         Ok(Some(start))
     }
 
@@ -109,6 +121,30 @@ impl Session {
         let marker = self.file(&format!("told-{}", store::key(text.as_bytes())));
         store::make_private_parent(&marker).is_err()
             || !File::create_new(&marker).is_err_and(|error| error.kind() == ErrorKind::AlreadyExists)
+    }
+
+    /// Keeps text for the model until an event comes that can carry it. What cannot be kept is dropped.
+    pub fn hold(&self, text: &str) {
+        let _ = lines::append(&self.file(HELD), &Held { text: text.to_owned() });
+    }
+
+    /// The held text, each piece once. Of parallel hooks, one gets it.
+    pub fn take_held(&self) -> Option<String> {
+        let mine = self.file(&format!("{HELD}.{}", std::process::id()));
+        fs::rename(self.file(HELD), &mine).ok()?;
+        let held = lines::read::<Held>(&mine);
+        fs::remove_file(&mine).ok()?;
+        let mut seen = HashSet::new();
+        let texts: Vec<_> = held.ok()?.into_iter().map(|it| it.text).filter(|text| seen.insert(text.clone())).collect();
+        Some(texts.join("\n"))
+    }
+
+    /// Appends a call's start or end. Linux stamps files by a clock that lags by up to a tick, until a file whose
+    /// times were just read is changed again. Doing that here keeps later files from seeming older than this record.
+    fn mark(&self, record: &Record) -> Result<()> {
+        let path = self.file(JOURNAL);
+        let journal = lines::append(&path, record)?;
+        journal.metadata().and_then(|_| journal.set_modified(SystemTime::now())).at(&path)
     }
 
     fn others(&self) -> impl Iterator<Item = Self> {

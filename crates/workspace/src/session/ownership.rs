@@ -121,10 +121,10 @@ impl Ownership {
         let mut order = usize::MAX;
         while let Some(state) = version {
             let in_head = committed(path)?;
-            if in_head.is_some() && in_head == state.blob {
+            if state.blobs().any(|blob| Some(blob) == in_head.as_ref()) {
                 break;
             }
-            blobs.extend(state.blob.clone());
+            blobs.extend(state.blobs().cloned());
             let earlier = self.sightings.get(path).into_iter().flatten().rfind(|sighting| sighting.order < order);
             let left = earlier.and_then(|sighting| Some((sighting, sighting.version.as_ref()?)));
             if let Some((Sighting { by: Some(touch), order: at, .. }, after)) = left

@@ -1,11 +1,11 @@
-use std::fmt::Write;
 use std::fs::{self, Metadata};
 use std::os::unix::ffi::OsStringExt;
 use std::path::Path;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use sha1::{Digest, Sha1};
+
+use crate::snapshot::id_of;
 
 /// Larger files are told apart by their times alone.
 const LARGEST_HASHED: u64 = 4 << 20;
@@ -16,6 +16,9 @@ pub struct Version {
     /// The id that git would give the content, which lets it be compared with HEAD later.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub blob: Option<String>,
+    /// The id where git converts line endings, for a file with CRLF.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    converted: Option<String>,
     /// `None` where the file system does not keep it.
     pub born: Option<Timestamp>,
     pub changed: Timestamp,
@@ -30,14 +33,20 @@ impl Version {
         } else {
             (metadata.is_file() && metadata.len() <= LARGEST_HASHED).then(|| fs::read(path).ok()).flatten()
         };
-        Some(Self { blob: content.map(|content| blob_id(&content)), ..Self::unread(&metadata) })
+        let converted = content.as_deref().and_then(with_unix_line_endings).map(|content| id_of(&content));
+        Some(Self { blob: content.map(|content| id_of(&content)), converted, ..Self::unread(&metadata) })
     }
 
     pub(super) fn unread(metadata: &Metadata) -> Self {
         let born = metadata.created().ok().and_then(|time| time.try_into().ok());
         let modified = metadata.modified().ok().and_then(|time| time.try_into().ok());
         // An unpacked file keeps the archive's modification time.
-        Self { blob: None, born, changed: modified.max(born).unwrap_or_default() }
+        Self { blob: None, converted: None, born, changed: modified.max(born).unwrap_or_default() }
+    }
+
+    /// The ids that git may know this content by.
+    pub(super) fn blobs(&self) -> impl Iterator<Item = &String> {
+        self.blob.iter().chain(&self.converted)
     }
 
     pub(super) fn has_content_of(&self, other: &Self) -> bool {
@@ -48,11 +57,7 @@ impl Version {
     }
 }
 
-fn blob_id(content: &[u8]) -> String {
-    let digest = Sha1::new().chain_update(format!("blob {}\0", content.len())).chain_update(content).finalize();
-    digest.iter().fold(String::new(), |mut hex, byte| {
-        // Writing to a string cannot fail.
-        let _ = write!(hex, "{byte:02x}");
-        hex
-    })
+fn with_unix_line_endings(content: &[u8]) -> Option<Vec<u8>> {
+    memchr::memmem::find(content, b"\r\n")?;
+    Some(str::from_utf8(content).ok()?.replace("\r\n", "\n").into_bytes())
 }

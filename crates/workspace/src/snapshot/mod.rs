@@ -21,6 +21,7 @@ pub use compare::{Difference, Kind};
 use crate::git::Status;
 use crate::{Dirs, Project, Result, store};
 use cache::Cache;
+pub(crate) use hash::id_of;
 
 pub const PLANS_DIR: &str = "docs/plans";
 pub const HANDOFF_DIR: &str = "docs/handoff";

@@ -1,0 +1,19 @@
+//! A tool has run: note what it left, and take a call that was held in the host's dialog as the owner's yes.
+
+use bearing_model::{Call, Reply};
+use bearing_workspace::approvals::Approvals;
+use bearing_workspace::log::Outcome;
+
+use crate::hook::Hook;
+use crate::{action, decide};
+
+/// State that cannot be written costs the owner another question later, and is not worth a word after every call.
+pub fn handle(hook: &Hook, call: &Call) -> Reply {
+    let id = &hook.event().session;
+    let start = hook.session().and_then(|session| session.record_end(&action::call_key(call, id)).ok()?);
+    if let Some((start, dirs)) = start.filter(|start| !start.asked.is_empty()).zip(hook.state()) {
+        let _ = Approvals::update(&hook.project, dirs, |approvals| approvals.grant_areas(&start.asked, id));
+        decide::record(hook, call, Outcome::Approved, start.asked, None);
+    }
+    Reply::default()
+}

@@ -1,0 +1,59 @@
+//! A tool is about to run: judge it, copy what it could destroy, answer, and note that it starts.
+
+use bearing_model::{Action, Answer, Call, Finding, Reply, Verdict};
+use bearing_policy::Assessment;
+use bearing_workspace::Disk;
+use bearing_workspace::checkpoint::{Cause, Checkpoints, Dropped, Wanted};
+use bearing_workspace::log::excerpt;
+use bearing_workspace::session::Start;
+
+use crate::decide::{Decision, decide};
+use crate::failure::SoFar;
+use crate::hook::Hook;
+use crate::{Scene, action, judge, touches};
+
+pub fn handle(hook: &Hook, call: &Call) -> Reply {
+    let disk = Disk::new(&hook.project, hook.dirs.as_ref()).seen_by(hook.session());
+    let (cwd, project, dirs) = (&hook.cwd, &hook.project, hook.dirs.as_ref());
+    let scene = Scene { cwd, project, dirs, settings: hook.settings(), disk: &disk };
+    let assessment = judge(scene, &call.action, &mut |progress| hook.so_far().note(progress));
+    *hook.so_far() = SoFar::judged(&assessment.findings);
+    let caveat = checkpoint(hook, call, &assessment, &disk);
+    let Decision { answer, asked } = decide(hook, call, assessment.findings.clone(), caveat);
+    hook.so_far().answer = Some(answer.clone());
+    if !matches!(answer, Answer::Deny(_)) {
+        record_start(hook, call, &assessment, &disk, asked);
+    }
+    answer.into()
+}
+
+/// Returns what a stop should add about content that has no copy.
+fn checkpoint(hook: &Hook, call: &Call, assessment: &Assessment, disk: &Disk) -> &'static str {
+    let dropped: Vec<_> = assessment.steps.iter().filter_map(|step| Dropped::by(&step.effect)).collect();
+    let is_needed = assessment.verdict() != Verdict::Deny && !(assessment.at_risk.is_empty() && dropped.is_empty());
+    let Some(dirs) = hook.state().filter(|_| is_needed) else { return "" };
+    let cause = Cause::Discard { action: excerpt(&action::headline(&call.action), 200) };
+    match Checkpoints::of(&hook.project, dirs).save(cause, Wanted::these(&assessment.at_risk, dropped, disk)) {
+        Ok(left_out) if left_out.is_empty() => "",
+        Ok(_) => " (too large to save for undo)",
+        Err(_) => " (no copy could be saved for undo)",
+    }
+}
+
+fn record_start(hook: &Hook, call: &Call, assessment: &Assessment, disk: &Disk, asked: Vec<Finding>) {
+    let Some(session) = hook.session().filter(|_| action::can_write(&call.action) || !asked.is_empty()) else { return };
+    let event = hook.event();
+    let start = Start {
+        call: action::call_key(call, &event.session),
+        at: hook.arrived,
+        session: event.session.clone(),
+        agent: event.agent.clone(),
+        checkout: hook.project.root.clone().into(),
+        runs: matches!(call.action, Action::Shell { .. } | Action::Mcp { .. } | Action::Opaque { .. }),
+        touches: touches::touches(&assessment.steps),
+        owners_files: touches::owners_files(&assessment.steps, disk),
+        asked,
+    };
+    // Without the record the agent's work counts as the owner's, which errs on the safe side.
+    let _ = session.record_start(start);
+}

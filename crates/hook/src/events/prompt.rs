@@ -1,0 +1,26 @@
+//! A turn begins: the owner's unsaved work is copied before the agent can run anything that the guard cannot read.
+
+use bearing_model::Reply;
+use bearing_workspace::Result;
+use bearing_workspace::checkpoint::{Cause, Checkpoints, Wanted};
+
+use crate::hook::Hook;
+use crate::message;
+
+pub fn handle(hook: &Hook) -> Result<Reply> {
+    let (Some(dirs), Some(session)) = (hook.state(), hook.session()) else { return Ok(Reply::default()) };
+    let project = &hook.project;
+    // Outside git, and with no git, nothing says which files are unsaved.
+    let status = project.git.as_ref().and_then(|_| project.git().status_with_ignored(&[]).ok());
+    let mut notice = None;
+    if let Some(status) = &status {
+        let left_out =
+            Checkpoints::of(project, dirs).save(Cause::Prompt, Wanted::everything(&project.root, status)?)?;
+        notice = left_out.first().map(|path| {
+            let name = message::shortened(&path.strip_prefix(&project.root).unwrap_or(path).to_string_lossy(), 80);
+            format!("Bearing: {name} is too large for a checkpoint or unreadable, so `bearing undo` cannot restore it.")
+        });
+        session.record_prompt(&project.root, status)?;
+    }
+    Ok(Reply { notice: notice.filter(|text| session.is_news(text)), ..Reply::default() })
+}

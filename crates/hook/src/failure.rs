@@ -1,0 +1,111 @@
+//! What a hook says when it cannot finish its work. `docs/guard.md` has this as a table.
+
+use std::fmt;
+
+use bearing_catalogue::rules::unclear;
+use bearing_catalogue::secrets::mask;
+use bearing_hosts::Host;
+use bearing_model::{Answer, Call, Detail, EventKind, Finding, Reply};
+use bearing_policy::Progress;
+
+use crate::decide::decide;
+use crate::hook::Hook;
+use crate::process::{DEADLINE, LARGEST_EVENT};
+use crate::{action, bearing_command, message};
+
+#[derive(Debug)]
+pub enum Failure {
+    /// An unreadable event, or an error of Bearing's own.
+    Fault(String),
+    TooLarge,
+    Late,
+    /// Late, and the state folder does not answer either.
+    Stuck,
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Fault(fault) => out.write_str(&message::shortened(&mask(fault), 120)),
+            Self::TooLarge => write!(out, "the event is past the limit of {} MB", LARGEST_EVENT >> 20),
+            Self::Late | Self::Stuck => write!(out, "the deadline of {} seconds passed", DEADLINE.as_secs()),
+        }
+    }
+}
+
+/// How far the judging of a call has come, in case it gets no further.
+#[derive(Clone, Debug, Default)]
+pub struct SoFar {
+    findings: Vec<Finding>,
+    /// The destructive fragment whose facts are being fetched.
+    weighing: Option<String>,
+    is_judged: bool,
+    /// What the call will be told, once that is settled.
+    pub answer: Option<Answer>,
+}
+
+impl SoFar {
+    pub fn note(&mut self, progress: Progress<'_>) {
+        match progress {
+            Progress::Weighing(step) => self.weighing = Some(step.fragment.clone()),
+            Progress::Weighed => self.weighing = None,
+            Progress::Found(finding) => self.findings.push(finding.clone()),
+        }
+    }
+
+    pub fn judged(findings: &[Finding]) -> Self {
+        Self { findings: findings.to_vec(), is_judged: true, ..Self::default() }
+    }
+}
+
+/// The reply when there is no event to go by.
+pub fn blind(host: &Host, kind: EventKind, failure: &Failure) -> String {
+    let reply = match (kind, failure) {
+        (EventKind::PreTool, Failure::TooLarge) => {
+            Answer::Ask(format!("Bearing could not check this call: {failure}. {}.", unclear::LIMIT.safer)).into()
+        }
+        (EventKind::PreTool, _) => {
+            Answer::Ask(format!("Bearing could not check this call: {failure}. Run `{} doctor`.", bearing_command()))
+                .into()
+        }
+        _ => never_blocking(kind, failure),
+    };
+    host.reply(kind, &reply)
+}
+
+pub fn reply(hook: &Hook, failure: &Failure) -> Reply {
+    let Detail::PreTool(call) = &hook.event().detail else { return never_blocking(hook.kind, failure) };
+    let so_far = hook.so_far().clone();
+    if let Some(answer) = so_far.answer {
+        return answer.into();
+    }
+    let findings = findings(hook, call, so_far, failure);
+    match (failure, findings.iter().find(|finding| finding.verdict.stops())) {
+        (Failure::Stuck, Some(finding)) => Answer::Deny(message::stopped(&[finding], "", message::NO_STATE)).into(),
+        (Failure::Stuck, None) => Reply::default(),
+        _ => decide(hook, call, findings, "").answer.into(),
+    }
+}
+
+fn findings(hook: &Hook, call: &Call, so_far: SoFar, failure: &Failure) -> Vec<Finding> {
+    let SoFar { mut findings, weighing, is_judged, .. } = so_far;
+    let doubt = match failure {
+        Failure::Fault(_) => Some((action::headline(&call.action), format!("run unchecked ({failure})"))),
+        _ if is_judged => None,
+        _ => weighing.or_else(|| action::destructive_words(&call.action)).map(|fragment| {
+            (fragment, format!("run unchecked: it can destroy things, and {failure} before the guard could tell"))
+        }),
+    };
+    findings.extend(doubt.map(|(fragment, harm)| {
+        let finding = Finding::new(&unclear::FAULT, fragment.clone()).harming(harm);
+        let verdict = hook.loaded_settings().and_then(|settings| settings.verdict_for(&finding.rule));
+        Finding { fragment, verdict: verdict.unwrap_or(finding.verdict), ..finding }
+    }));
+    findings
+}
+
+fn never_blocking(kind: EventKind, failure: &Failure) -> Reply {
+    let notice = matches!(failure, Failure::Fault(_))
+        .then(|| format!("Bearing's {} hook failed: {failure}. Run `{} doctor`.", kind.name(), bearing_command()));
+    Reply { answer: Answer::Silent, notice }
+}

@@ -1,0 +1,79 @@
+//! The words of a stop.
+
+use bearing_catalogue::secrets::mask;
+use bearing_model::Finding;
+use bearing_workspace::log::excerpt;
+
+/// Grok cuts a reason here, so the first line must say everything within it.
+const ROOM: usize = 256;
+/// The least that is kept of the fragment, the harm and the safer way, which are shortened in that order.
+const LEAST: [usize; 3] = [32, 70, 40];
+const MOST_LINES: usize = 5;
+
+pub const NO_APPROVAL: &str = ". This cannot be approved; leave it to the owner.";
+pub const NO_STATE: &str = ". Bearing cannot store an approval here; leave it to the owner.";
+
+pub fn how_to_approve(bearing: &str, code: &str) -> String {
+    format!(", or ask the owner to run: {bearing} approve {code}")
+}
+
+/// For the agent. `caveat` follows the harm, and `ending` the safer way; neither is ever shortened.
+pub fn stopped(findings: &[&Finding], caveat: &str, ending: &str) -> String {
+    lines("Stopped: ", findings, caveat, ending)
+}
+
+/// For the host's dialog, and for advice.
+pub fn remark(findings: &[&Finding], caveat: &str) -> String {
+    lines("Bearing: ", findings, caveat, ".")
+}
+
+fn lines(opening: &str, findings: &[&Finding], caveat: &str, ending: &str) -> String {
+    let Some((first, others)) = findings.split_first() else { return String::new() };
+    let mut lines = vec![line(opening, first, caveat, ending)];
+    lines.extend(others.iter().take(MOST_LINES - 1).map(|finding| line("Also: ", finding, "", ".")));
+    lines.extend((findings.len() > MOST_LINES).then(|| format!("And {} more.", findings.len() - MOST_LINES)));
+    lines.join("\n")
+}
+
+fn line(opening: &str, finding: &Finding, caveat: &str, ending: &str) -> String {
+    let tidy = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let fragment = if finding.fragment.is_empty() { "this".to_owned() } else { excerpt(&finding.fragment, 4 * ROOM) };
+    let mut parts = [tidy(&fragment), tidy(&mask(&finding.harm)), tidy(&mask(&finding.safer))];
+    let whole =
+        |[fragment, harm, safer]: &[String; 3]| format!("{opening}{fragment} would {harm}{caveat}. {safer}{ending}");
+    // The second round is for a `bearing` with a very long path.
+    for least in [LEAST, [12; 3]] {
+        let mut excess = whole(&parts).chars().count().saturating_sub(ROOM);
+        for (part, least) in parts.iter_mut().zip(least) {
+            let length = part.chars().count();
+            *part = shortened(part, length.saturating_sub(excess).max(least));
+            excess = excess.saturating_sub(length - part.chars().count());
+        }
+    }
+    whole(&parts)
+}
+
+pub fn shortened(text: &str, characters: usize) -> String {
+    if text.chars().nth(characters).is_none() {
+        return text.to_owned();
+    }
+    text.chars().take(characters.saturating_sub(1)).chain(['…']).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use bearing_catalogue::rules;
+
+    use super::*;
+
+    #[test]
+    fn every_rule_fits_whatever_the_fragment_and_keeps_the_command_whole() {
+        let ending = how_to_approve("~/.local/share/bearing/bin/bearing", "7k2m");
+        for &rule in rules::ALL {
+            let finding = Finding { fragment: "é \n".repeat(5000), ..Finding::new(rule, "") };
+            let message = stopped(&[&finding], "", &ending);
+            assert!(message.chars().count() <= ROOM && message.ends_with(&ending), "{message}");
+            assert!(message.contains(rule.harm) && message.contains(rule.safer), "{message}");
+        }
+    }
+}

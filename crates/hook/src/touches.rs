@@ -1,0 +1,72 @@
+//! What the journal needs to know about a call before it runs.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use bearing_model::{Change, Content, Effect, Facts, Holding, Step, StoredPath};
+use bearing_workspace::Disk;
+use bearing_workspace::session::Touch;
+
+/// Files past this many are judged by their times alone.
+const MOST_TOUCHES: usize = 500;
+
+/// The files that the steps write or remove, as they are now.
+pub fn touches(steps: &[Step]) -> Vec<Touch> {
+    // A stash can bring the owner's edits back into a file that looks clean beforehand.
+    if stash_verbs(steps).any(|verb| matches!(verb, "pop" | "apply" | "branch")) {
+        return Vec::new();
+    }
+    let leaving: HashSet<&Path> = steps.iter().filter_map(|step| departure(&step.effect)).collect();
+    let mut origins: BTreeMap<&Path, Option<PathBuf>> = leaving.iter().map(|&path| (path, None)).collect();
+    for step in steps {
+        let Effect::Write { path, change } = &step.effect else { continue };
+        match change {
+            // A copy whose source goes is as much the owner's as the source was.
+            Change::Replace(Content::CopyOf(source)) | Change::Append(Content::CopyOf(source))
+                if source.ancestors().any(|above| leaving.contains(above)) =>
+            {
+                origins.insert(path, Some(origin(source, &origins)));
+            }
+            Change::Mode => {}
+            _ => drop(origins.entry(path).or_default()),
+        }
+    }
+    let files = origins.into_iter().filter(|(path, _)| !path.starts_with("/dev") || path.starts_with("/dev/shm"));
+    files.take(MOST_TOUCHES).map(|(path, origin)| Touch::before_call(path, origin.as_deref())).collect()
+}
+
+/// For a call that stashes: the unsaved files that are not the agent's.
+pub fn owners_files(steps: &[Step], disk: &Disk) -> Option<Vec<StoredPath>> {
+    let mut verbs = stash_verbs(steps).filter(|verb| !matches!(*verb, "list" | "show"));
+    verbs.next().filter(|verb| matches!(*verb, "push" | "save") || verb.starts_with('-'))?;
+    let root = &disk.places().project;
+    let unsaved = disk.unsaved(std::slice::from_ref(root)).ok()?.into_iter();
+    let owners = unsaved.filter(|item| item.holding == Holding::Ignored || !disk.is_agents_own(&item.path));
+    Some(owners.map(|item| item.path.into()).collect())
+}
+
+fn departure(effect: &Effect) -> Option<&Path> {
+    match effect {
+        Effect::Delete { path } | Effect::MoveAway { path } => Some(path),
+        _ => None,
+    }
+}
+
+/// Where a path's content was before the call, given the moves so far.
+fn origin(path: &Path, moves: &BTreeMap<&Path, Option<PathBuf>>) -> PathBuf {
+    let moved = path.ancestors().find_map(|above| {
+        let mut origin = moves.get(above)?.clone()?;
+        origin.extend(path.strip_prefix(above).ok()?);
+        Some(origin)
+    });
+    moved.unwrap_or_else(|| path.to_owned())
+}
+
+fn stash_verbs(steps: &[Step]) -> impl Iterator<Item = &str> {
+    steps.iter().filter_map(|step| {
+        let Effect::Run { program, args } = &step.effect else { return None };
+        let mut from_stash = args.iter().skip_while(|word| *word != "stash");
+        from_stash.next().filter(|_| program == "git")?;
+        Some(from_stash.next().map_or("push", String::as_str))
+    })
+}

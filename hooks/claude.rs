@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    bearing_hook::run(&bearing_hosts::CLAUDE)
+}
