@@ -2,6 +2,7 @@
 
 pub mod config;
 mod effect;
+mod envelope;
 mod event;
 mod facts;
 pub mod globs;
@@ -11,6 +12,7 @@ mod stored_path;
 mod verdict;
 
 pub use effect::{Change, Content, Destination, Effect, Layer, Push, Step};
+pub use envelope::{Envelope, TaskKind, WriteSet};
 pub use event::{Action, Call, Detail, Ending, Event, EventKind, Replacement, Text};
 pub use facts::{Entry, Facts, History, Holding, Places, Unknown, Unsaved};
 pub use reply::{Answer, Reply};

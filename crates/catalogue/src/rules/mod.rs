@@ -5,6 +5,7 @@ pub mod checks;
 pub mod data;
 pub mod download;
 pub mod infra;
+pub mod journey;
 pub mod outside;
 pub mod own;
 pub mod release;
@@ -58,6 +59,12 @@ pub static ALL: &[&Rule] = &[
     &own::HOOKS_OFF,
     &own::APPROVE,
     &area::CHANGE,
+    &journey::SCOPE,
+    &journey::RECORDS,
+    &journey::STATUS,
+    &journey::AUTHOR,
+    &journey::OWNER,
+    &journey::HOT_PATH,
     &unclear::TEXT,
     &unclear::LIMIT,
     &unclear::FAULT,

@@ -1,0 +1,273 @@
+//! Every rule of a Journey, as one pure function from a state and a command to events.
+
+mod by_hand;
+mod closing;
+mod owner;
+mod planning;
+mod review;
+mod tasks;
+
+use std::path::Path;
+
+use bearing_model::Envelope;
+use serde::Serialize;
+
+pub use closing::Closing;
+pub use owner::Ruling;
+pub use tasks::ATTEMPTS;
+
+use crate::plan::Task;
+use crate::problem::refuse;
+use crate::{By, Event, Files, LeaseState, Lineup, Phase, Plan, Refused, Review, Run, State, TaskState, listed};
+
+pub(crate) const ASK_OWNER: &str = "Ask the owner to run `bearing approve`";
+
+/// The checkout's files as they are now.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Candidate {
+    pub fingerprint: String,
+    /// What differs from the baseline that was taken at approval.
+    pub files: Files,
+}
+
+#[derive(Clone, Debug)]
+pub enum Command {
+    Map {
+        lineup: Option<Lineup>,
+    },
+    Decide {
+        text: String,
+    },
+    /// Takes up the statuses that were edited by hand, as far as the rules allow.
+    Adopt,
+    /// A task that failed needs a new hypothesis.
+    Start {
+        task: String,
+        hypothesis: String,
+    },
+    Finish {
+        task: String,
+        candidate: Candidate,
+        runs: Vec<Run>,
+    },
+    Move {
+        task: String,
+        to: TaskState,
+        why: String,
+    },
+    ReviewPlan {
+        slot: usize,
+        review: Review,
+    },
+    Submit {
+        review: Review,
+        candidate: Candidate,
+    },
+    /// `hot` is the changed files that need an independent review.
+    Close {
+        candidate: Candidate,
+        hot: Vec<String>,
+        runs: Vec<Run>,
+    },
+    Resume,
+    Owner(Ruling),
+}
+
+impl Command {
+    pub fn by(&self) -> By {
+        if matches!(self, Self::Owner(_)) { By::Owner } else { By::Agent }
+    }
+}
+
+/// What a command adds to the ledger, or why it may not run.
+pub fn decide(state: &State, plan: &Plan, command: Command) -> Result<Vec<Event>, Refused> {
+    Journey { state, plan }.require_open()?;
+    let mut turn = Turn { state: state.clone(), plan, by: command.by(), events: Vec::new() };
+    match command {
+        Command::Map { lineup } => turn.map(lineup)?,
+        Command::Decide { text } => turn.record(Event::Decided { text: required(&text, "the decision")? }),
+        Command::Adopt => turn.adopt()?,
+        Command::Start { task, hypothesis } => turn.start(plan.task(&task)?, &hypothesis)?,
+        Command::Finish { task, candidate, runs } => turn.finish(plan.task(&task)?, &candidate, runs)?,
+        Command::Move { task, to, why } => turn.move_task(plan.task(&task)?, to, &required(&why, "the reason")?)?,
+        Command::ReviewPlan { slot, review } => turn.review_plan(slot, review)?,
+        Command::Submit { review, candidate } => turn.submit(review, &candidate)?,
+        Command::Close { candidate, hot, runs } => turn.close(candidate, &hot, runs)?,
+        Command::Resume if state.lease.state == LeaseState::Paused => turn.record(Event::Resumed),
+        Command::Resume => {}
+        Command::Owner(ruling) => turn.rule(ruling)?,
+    }
+    Ok(turn.events)
+}
+
+fn required(text: &str, what: &str) -> Result<String, Refused> {
+    match text.trim() {
+        "" => refuse(format!("The record needs {what}"), "Say it in a sentence"),
+        text => Ok(text.to_owned()),
+    }
+}
+
+/// A state with its plan, for asking questions of both.
+#[derive(Clone, Copy, Debug)]
+pub struct Journey<'a> {
+    pub state: &'a State,
+    pub plan: &'a Plan,
+}
+
+impl<'a> Journey<'a> {
+    /// Whether the owner approved the plan as it now reads.
+    pub fn is_approved(self) -> bool {
+        self.state.approval.as_ref().is_some_and(|approval| approval.digest == self.plan.digest)
+    }
+
+    pub fn require_open(self) -> Result<(), Refused> {
+        match self.state.ending {
+            Some(ending) => {
+                refuse(format!("The Journey is {ending}"), "Start another with `bearing journey new TOPIC`")
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn require_valid(self) -> Result<(), Refused> {
+        match self.plan.problems.first() {
+            Some(first) => refuse(
+                format!("The plan is not valid: {}", first.what),
+                "Run `bearing journey map` and fix what it finds",
+            ),
+            None => Ok(()),
+        }
+    }
+
+    /// What all work needs: an open, unpaused Journey whose plan is the one that was approved.
+    pub fn require_approved(self) -> Result<(), Refused> {
+        self.require_open()?;
+        if self.state.lease.state == LeaseState::Paused {
+            refuse("The owner paused the Journey", "Run `bearing journey resume` when they want it to go on")
+        } else if self.state.approval.is_none() {
+            refuse(
+                "The plan is not approved yet",
+                "Run `bearing journey map`, then ask the owner to run `bearing approve`",
+            )
+        } else if !self.is_approved() {
+            refuse(
+                "The plan or design changed after it was approved",
+                "Undo that change, or run `bearing journey map` and ask the owner to run `bearing approve`",
+            )
+        } else {
+            self.require_valid()
+        }
+    }
+
+    pub fn tasks_in(self, state: TaskState) -> impl Iterator<Item = &'a Task> {
+        self.plan.tasks.iter().filter(move |task| self.state.task(&task.id) == state)
+    }
+
+    fn live_tasks(self) -> impl Iterator<Item = &'a Task> {
+        self.plan.tasks.iter().filter(move |task| self.state.task(&task.id) != TaskState::Cancelled)
+    }
+
+    /// The tasks whose scopes may be written now.
+    pub fn open_tasks(self) -> Vec<&'a Task> {
+        match self.state.phase() {
+            _ if self.require_approved().is_err() => Vec::new(),
+            Phase::Repairing => self.live_tasks().collect(),
+            _ => self.tasks_in(TaskState::InProgress).collect(),
+        }
+    }
+
+    pub fn envelope(self, folder: &str) -> Envelope {
+        let settings = &self.plan.settings;
+        Envelope {
+            folder: folder.to_owned(),
+            open: self.open_tasks().into_iter().map(|task| task.writes.clone()).collect(),
+            prohibited: settings.prohibited_paths.clone(),
+            allowed_actions: self.require_approved().map(|()| settings.allowed_actions.clone()).unwrap_or_default(),
+        }
+    }
+
+    /// The changes that no receipt and no ruling accounts for.
+    pub fn unsettled(self, candidate: &Candidate) -> Files {
+        let is_new = |(path, content): &(&String, &String)| self.state.settled.get(*path) != Some(content);
+        candidate.files.iter().filter(is_new).map(|(path, content)| (path.clone(), content.clone())).collect()
+    }
+
+    /// Those of them that no started task, and no repair, can have been allowed to make.
+    pub fn strays(self, candidate: &Candidate) -> Files {
+        let repairing = self.state.phase() == Phase::Repairing;
+        let at_work = |task: &&Task| repairing || self.state.tasks.get(&task.id).is_some_and(|task| task.unfinished);
+        let at_work: Vec<&Task> = self.live_tasks().filter(at_work).collect();
+        let mut strays = self.unsettled(candidate);
+        strays.retain(|path, _| !at_work.iter().any(|task| self.plan.covers(task, Path::new(path))));
+        strays
+    }
+
+    pub fn require_no_strays(self, candidate: &Candidate) -> Result<(), Refused> {
+        match self.strays(candidate) {
+            strays if strays.is_empty() => Ok(()),
+            strays => refuse(
+                format!("{} changed outside the scope of the work in progress", listed(strays.keys())),
+                "Undo those changes. If they are needed, or are the owner's, ask the owner to run `bearing approve`",
+            ),
+        }
+    }
+
+    /// Why a path may not be written now, and how to go on.
+    pub fn why_closed(self, path: &Path) -> Refused {
+        if let Err(refused) = self.require_approved() {
+            return refused;
+        }
+        let Some(task) = self.live_tasks().find(|task| self.plan.covers(task, path)) else {
+            let named = |task: &&Task| bearing_model::globs::any_matches(&task.writes.scope, path);
+            let cause = match self.live_tasks().find(named) {
+                None => "It is outside the approved scope".to_owned(),
+                Some(task) => format!("It is prohibited, or does not fit the kind of {}", task.id),
+            };
+            return Refused::new(
+                cause,
+                "Add it to the plan and ask the owner to run `bearing approve`; unrelated work belongs in another worktree",
+            );
+        };
+        let next = match self.state.task(&task.id) {
+            _ if self.is_under_review(&task.id) => {
+                "It has been reviewed, so only the owner can order more work: `bearing journey rework`".to_owned()
+            }
+            state if state.has_evidence() => {
+                format!("Reopen it: `bearing task move {} CORRECTION_REQUIRED --why TEXT`", task.id)
+            }
+            _ => format!("Run `bearing task start {}` first", task.id),
+        };
+        Refused::new(format!("It belongs to {}, which is not in progress", task.id), next)
+    }
+
+    fn is_under_review(self, id: &str) -> bool {
+        self.state.rounds.iter().any(|round| round.tasks.iter().any(|task| task == id))
+    }
+}
+
+/// One command's work: the events so far, and the state that they lead to.
+struct Turn<'a> {
+    state: State,
+    plan: &'a Plan,
+    by: By,
+    events: Vec<Event>,
+}
+
+impl Turn<'_> {
+    fn journey(&self) -> Journey<'_> {
+        Journey { state: &self.state, plan: self.plan }
+    }
+
+    fn record(&mut self, event: Event) {
+        self.state.apply(self.by, &event);
+        self.events.push(event);
+    }
+
+    /// Moves those of the tasks that the transition table lets go there.
+    fn shift(&mut self, ids: &[String], to: TaskState, why: &str) {
+        let tasks: Vec<String> = ids.iter().filter(|id| self.journey().successors(id).contains(&to)).cloned().collect();
+        if !tasks.is_empty() {
+            self.record(Event::Moved { tasks, to, why: why.to_owned() });
+        }
+    }
+}
