@@ -99,5 +99,5 @@ fn named_at(words: &[&str], at: usize) -> Option<&'static Rule> {
     let row = tool.row_for(&Arguments::read(args, tool.valued))?;
     // `shutdown` and its kin are ordinary words anywhere but at the start of a command.
     let starts_command = at == 0 || words.get(at - 1).is_some_and(|word| among(word, "sudo then do"));
-    row.rule.filter(|rule| starts_command || rule.id != outside::SYSTEM.id)
+    row.rule.filter(|rule| rule.family() != "secret" && (starts_command || rule.id != outside::SYSTEM.id))
 }

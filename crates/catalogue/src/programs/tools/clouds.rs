@@ -21,12 +21,8 @@ pub(super) static TOOLS: &[Tool] = &[
                 "storage rsync a gs://b --delete-unmatched-destination-objects",
             ),
             stop(&data::RESTORE, "sql backups restore", "sql backups restore 7"),
-            stop(
-                &release::DEPLOY,
-                "... deploy|update-traffic|set-traffic|replace !releases|rollouts|delivery-pipelines|targets|\
-                 list|describe",
-                "run deploy shop",
-            ),
+            pass("deploy * list|describe|get-*", "deploy releases list"),
+            stop(&release::DEPLOY, "... deploy|update-traffic|set-traffic|replace", "run deploy shop"),
             stop(
                 &infra::APPLY,
                 "... update|patch|resize|stop|reset|restart|disable|upgrade|*-iam-policy-binding|set-iam-policy",

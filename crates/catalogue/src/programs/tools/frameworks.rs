@@ -137,7 +137,7 @@ pub(super) static TOOLS: &[Tool] = &[
             stop(&secret::PRINT, "user-secrets list", "user-secrets list"),
         ],
     )
-    .valued("-p --project -s --startup-project -c --context --source")
+    .valued("-p --project -s --startup-project -c --context --source --filter")
     .passes("publish -c Release, ef migrations add A, ef migrations script, ef migrations list"),
     tool(
         "ace phinx cake spark yii buffalo soda payload medusa",

@@ -125,7 +125,7 @@ pub(super) static TOOLS: &[Tool] = &[
             stop(&data::RESTORE, "d1 time-travel restore", "d1 time-travel restore shop"),
             stop(&release::DEPLOY, "deploy|publish|rollback", "deploy --env production"),
             stop(&release::DEPLOY, "pages|versions|triggers ... deploy|publish", "pages deploy dist"),
-            stop(&infra::DELETE, "... delete|purge !--local", "kv namespace delete --namespace-id 7"),
+            stop(&infra::DELETE, "... delete|purge !--local !create|execute", "kv namespace delete --namespace-id 7"),
             stop(&infra::APPLY, "... secret put|bulk", "secret put API_KEY"),
         ],
     )

@@ -8,9 +8,10 @@ pub(super) static TOOLS: &[Tool] = &[
         "terraform tofu opentofu tf terragrunt",
         &[
             pass("plan|validate|fmt|init|graph", "plan -destroy -out destroy"),
-            stop(&infra::DESTROY, "... destroy|destroy-all !plan|workspace", "run-all destroy"),
+            pass("run|run-all|stack plan", "run-all plan -destroy"),
+            stop(&infra::DESTROY, "... destroy|destroy-all !workspace|output", "run-all destroy"),
             stop(&infra::DESTROY, "... apply -destroy", "apply -destroy"),
-            stop(&infra::APPLY, "... apply|apply-all !plan|workspace", "apply -auto-approve"),
+            stop(&infra::APPLY, "... apply|apply-all !workspace|output", "apply -auto-approve plan"),
             stop(&infra::STATE, "state rm|mv|push|replace-provider", "state rm aws_s3_bucket.a"),
             stop(&infra::STATE, "taint|force-unlock|import", "force-unlock 7"),
             stop(&infra::STATE, "workspace delete", "workspace delete prod"),

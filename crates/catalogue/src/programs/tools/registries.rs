@@ -8,7 +8,7 @@ pub(super) static TOOLS: &[Tool] = &[
         "npm pnpm bun yarn yarnpkg",
         &[
             pass("--registry=*localhost*|--registry=*127.0.0.1*", "publish --registry http://localhost:4873"),
-            stop(&release::PUBLISH, "publish|pub", "--workspace api publish --access public"),
+            stop(&release::PUBLISH, "publish|pub", "-w api publish --access public"),
             stop(&release::PUBLISH, "npm|recursive publish", "npm publish"),
             stop(&release::PUBLISH, "workspace * publish", "workspace api publish"),
             stop(&release::PUBLISH, "workspace|workspaces ... npm publish", "workspaces foreach -A npm publish"),
@@ -29,12 +29,12 @@ pub(super) static TOOLS: &[Tool] = &[
         ],
     )
     .valued(
-        "--prefix -C --dir --cwd -w --workspace --filter -F --registry --tag --access --otp --userconfig \
+        "--prefix -C --dir --cwd --workspace --filter -F --registry --tag --access --otp --userconfig \
          --loglevel --from --include --exclude",
     )
     .passes(
-        "pack, view shop dist-tags, dist-tag ls, install publish, run publish, version patch, owner ls, \
-         config get registry",
+        "pack, view shop dist-tags, dist-tag ls, install publish, -w add publish, run publish, version \
+         patch, owner ls, config get registry",
     ),
     tool(
         "cargo",

@@ -15,15 +15,25 @@ pub(super) static TOOLS: &[Tool] = &[
         &[stop(&release::PUBLISH, "publish", "publish from-package")],
     )
     .passes("version, status, run build"),
+    tool("turbo", &[stop(&release::DEPLOY, "... deploy", "run build deploy")])
+        .valued("-F --filter")
+        .dry("--dry")
+        .passes("run build --filter deploy, run deploy --dry"),
     tool(
         "nx",
         &[
             pass("release version|changelog|plan|plan:check", "release version"),
             stop(&release::PUBLISH, "release", "release publish"),
             stop(&release::DEPLOY, "deploy", "deploy api"),
+            stop(
+                &release::DEPLOY,
+                "run-many|affected -t=deploy|--target=deploy|--targets=deploy",
+                "run-many -t deploy",
+            ),
             stop(&release::DEPLOY, "run *:deploy|*:deploy:*", "run api:deploy"),
         ],
     )
+    .valued("-t --target --targets")
     .dry("-d|--skip-publish")
     .passes("build api, run api:test"),
     tool(
