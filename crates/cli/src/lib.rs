@@ -1,7 +1,14 @@
 //! The `bearing` command: it parses arguments, calls one use case and prints the result.
 
+mod approve;
+mod check;
 mod completions;
+mod log;
 mod output;
+mod owner;
+mod rules;
+mod text;
+mod undo;
 
 use std::process::ExitCode;
 
@@ -28,12 +35,22 @@ pub struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    Check(check::Check),
+    Approve(approve::Approve),
+    Undo(undo::Undo),
+    Log(log::Log),
+    Rules(rules::Rules),
     Completions(completions::Completions),
 }
 
 impl Command {
     fn run(self, out: &Output) -> Result<Outcome> {
         match self {
+            Self::Check(command) => command.run(out),
+            Self::Approve(command) => command.run(out),
+            Self::Undo(command) => command.run(out),
+            Self::Log(command) => command.run(out),
+            Self::Rules(command) => command.run(out),
             Self::Completions(command) => command.run(out),
         }
     }

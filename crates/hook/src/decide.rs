@@ -113,6 +113,7 @@ impl Case<'_> {
             action: log::excerpt(&action::in_full(&call.action), LONGEST_REQUEST),
             digest: action::digest(&call.action, &hook.cwd),
             findings: masked(open),
+            refused: false,
         };
         Approvals::update(&hook.project, dirs, |approvals| approvals.request(request)).ok()
     }

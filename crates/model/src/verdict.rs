@@ -63,6 +63,11 @@ impl Finding {
         }
     }
 
+    /// One yes to such a finding covers its target for the session.
+    pub fn is_about_an_area(&self) -> bool {
+        self.rule.starts_with("area.")
+    }
+
     /// Says more exactly than the rule what would be lost.
     pub fn harming(self, harm: impl Into<String>) -> Self {
         Self { harm: harm.into(), ..self }

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, clippy::panic, clippy::indexing_slicing)]
 
 mod shop;
+mod terminal;
 
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -11,6 +12,8 @@ use std::{env, fs, process};
 use assert_cmd::Command;
 use serde_json::{Value, json};
 use tempfile::TempDir;
+
+pub use terminal::{Screen, at_terminal};
 
 pub struct Scratch {
     /// Its name has a space, so that every test also checks quoting.

@@ -47,6 +47,9 @@ pub struct Request {
     /// Of the exact action and its folder.
     pub digest: String,
     pub findings: Vec<Finding>,
+    /// The owner said no.
+    #[serde(default)]
+    pub refused: bool,
 }
 
 /// How long a yes lasts.
@@ -152,7 +155,7 @@ impl Approvals {
 
     /// One yes covers a protected area for the rest of the session.
     pub fn grant_areas(&mut self, findings: &[Finding], session: &str) {
-        for finding in findings.iter().filter(|finding| finding.rule.starts_with("area.")) {
+        for finding in findings.iter().filter(|finding| finding.is_about_an_area()) {
             self.grant(finding, Some(session));
         }
     }

@@ -34,7 +34,7 @@ fn checkpoint(hook: &Hook, call: &Call, assessment: &Assessment, disk: &Disk) ->
     let Some(dirs) = hook.state().filter(|_| is_needed) else { return "" };
     let cause = Cause::Discard { action: excerpt(&action::headline(&call.action), 200) };
     match Checkpoints::of(&hook.project, dirs).save(cause, Wanted::these(&assessment.at_risk, dropped, disk)) {
-        Ok(left_out) if left_out.is_empty() => "",
+        Ok(saved) if saved.left_out.is_empty() => "",
         Ok(_) => " (too large to save for undo)",
         Err(_) => " (no copy could be saved for undo)",
     }

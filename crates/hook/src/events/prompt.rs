@@ -14,9 +14,8 @@ pub fn handle(hook: &Hook) -> Result<Reply> {
     let status = project.git.as_ref().and_then(|_| project.git().status_with_ignored(&[]).ok());
     let mut notice = None;
     if let Some(status) = &status {
-        let left_out =
-            Checkpoints::of(project, dirs).save(Cause::Prompt, Wanted::everything(&project.root, status)?)?;
-        notice = left_out.first().map(|path| {
+        let saved = Checkpoints::of(project, dirs).save(Cause::Prompt, Wanted::everything(&project.root, status)?)?;
+        notice = saved.left_out.first().map(|path| {
             let name = message::shortened(&path.strip_prefix(&project.root).unwrap_or(path).to_string_lossy(), 80);
             format!("Bearing: {name} is too large for a checkpoint or unreadable, so `bearing undo` cannot restore it.")
         });

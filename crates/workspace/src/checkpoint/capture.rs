@@ -97,6 +97,14 @@ impl Wanted {
     }
 }
 
+#[derive(Debug)]
+pub struct Saved {
+    /// The checkpoint that holds it; `None` if there was nothing to hold.
+    pub id: Option<u64>,
+    /// What was too large, or could not be read.
+    pub left_out: Vec<StoredPath>,
+}
+
 /// What is known from a checkout's earlier checkpoints.
 #[derive(Default, Serialize, Deserialize)]
 struct Cache {
@@ -104,6 +112,7 @@ struct Cache {
     objects: HashMap<String, String>,
     /// Of the newest checkpoint's cause and content.
     newest: String,
+    newest_id: u64,
     /// Bytes stored since the last pruning.
     added: u64,
 }
@@ -113,11 +122,11 @@ impl store::Format for Cache {
 }
 
 impl Checkpoints {
-    /// Saves a checkpoint, unless it would be empty or the same as the newest. Returns what it had to leave out.
-    pub fn save(&self, cause: Cause, mut wanted: Wanted) -> Result<Vec<StoredPath>> {
+    /// Saves a checkpoint, unless it would be empty or the same as the newest.
+    pub fn save(&self, cause: Cause, mut wanted: Wanted) -> Result<Saved> {
         wanted.fit();
         if wanted.files.is_empty() && wanted.staged.is_empty() && wanted.dropped.is_empty() {
-            return Ok(wanted.left_out);
+            return Ok(Saved { id: None, left_out: wanted.left_out });
         }
         let _held = self.shelf.lock()?;
         let cache_file = self.shelf.caches().join(store::key(self.root.as_os_str().as_bytes()));
@@ -134,7 +143,8 @@ impl Checkpoints {
         if is_new {
             (new.id, new.at) = (self.shelf.ids().last().map_or(1, |last| last + 1), Timestamp::now());
             store::save(&self.shelf.list_file(new.id), &new)?;
-            (cache.newest, cache.added) = (digest, cache.added + listed.len() as u64);
+            (cache.newest, cache.newest_id) = (digest, new.id);
+            cache.added += listed.len() as u64;
         }
         if is_new && self.shelf.is_due(new.id, cache.added) {
             cache.added = 0;
@@ -143,7 +153,7 @@ impl Checkpoints {
         } else if is_new || learnt {
             store::save(&cache_file, &cache)?;
         }
-        Ok(new.left_out)
+        Ok(Saved { id: (!new.items.is_empty()).then_some(cache.newest_id), left_out: new.left_out })
     }
 
     /// Returns whether the cache learnt anything.

@@ -14,9 +14,10 @@ use bearing_model::StoredPath;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-pub use capture::{LARGEST_FILE, Wanted};
+pub use capture::{LARGEST_FILE, Saved, Wanted};
 pub(crate) use prune::prune;
 pub use refs::Dropped;
+pub use restore::Contents;
 
 use crate::{Dirs, GitDirs, Project, Result, store};
 

@@ -53,17 +53,25 @@ impl Item {
     }
 }
 
+/// Items with their content, read and checked, so that a damaged checkpoint changes nothing.
+#[derive(Debug)]
+pub struct Contents(Vec<(Item, Vec<u8>)>);
+
+impl Contents {
+    pub fn items(&self) -> impl Iterator<Item = &Item> {
+        self.0.iter().map(|(item, _)| item)
+    }
+
+    /// Returns the items as restored: a branch may have come back under another name.
+    pub fn restore(self) -> Result<Vec<Item>> {
+        self.0.into_iter().map(|(item, content)| put_back(item, &content)).collect()
+    }
+}
+
 impl Checkpoints {
-    /// Restores the items, running `first` once their content is safe from pruning and known to be whole.
-    /// Returns them as restored: a branch may have come back under another name.
-    pub fn restore<E: From<Error>>(
-        &self,
-        items: &[Item],
-        first: impl FnOnce() -> std::result::Result<(), E>,
-    ) -> std::result::Result<Vec<Item>, E> {
-        let contents = items.iter().map(|item| self.content(item)).collect::<Result<Vec<_>>>()?;
-        first()?;
-        Ok(items.iter().zip(contents).map(|(item, content)| put_back(item.clone(), &content)).collect::<Result<_>>()?)
+    pub fn contents(&self, items: Vec<Item>) -> Result<Contents> {
+        let read = items.into_iter().map(|item| self.content(&item).map(|content| (item, content)));
+        read.collect::<Result<_>>().map(Contents)
     }
 
     fn content(&self, item: &Item) -> Result<Vec<u8>> {
