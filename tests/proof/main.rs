@@ -2,4 +2,12 @@
 
 #![allow(clippy::unwrap_used, clippy::panic, clippy::indexing_slicing)]
 
+mod ci;
+mod context;
+mod handoff;
+mod init;
+mod runaway;
 mod snapshot;
+mod stop;
+mod support;
+mod verify;

@@ -4,10 +4,17 @@ pub mod approvals;
 pub mod check;
 mod context;
 pub mod decisions;
+pub mod gate;
+pub mod git_hooks;
+pub mod handoff;
+pub mod init;
+mod markdown;
 pub mod owner;
 mod refusal;
 pub mod rules;
+pub mod status;
 pub mod undo;
+pub mod verify;
 
 pub use context::Context;
 pub use refusal::Refusal;

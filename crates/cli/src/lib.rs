@@ -2,13 +2,21 @@
 
 mod approve;
 mod check;
+mod closeout;
 mod completions;
+mod gate;
+mod git_hook;
+mod handoff;
+mod init;
 mod log;
+mod next;
 mod output;
 mod owner;
 mod rules;
+mod status;
 mod text;
 mod undo;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -40,6 +48,14 @@ enum Command {
     Undo(undo::Undo),
     Log(log::Log),
     Rules(rules::Rules),
+    Init(init::Init),
+    Verify(verify::Verify),
+    Closeout(closeout::Closeout),
+    Status(status::Status),
+    Gate(gate::Gate),
+    Handoff(handoff::Handoff),
+    Next(next::Next),
+    GitHook(git_hook::GitHook),
     Completions(completions::Completions),
 }
 
@@ -51,6 +67,14 @@ impl Command {
             Self::Undo(command) => command.run(out),
             Self::Log(command) => command.run(out),
             Self::Rules(command) => command.run(out),
+            Self::Init(command) => command.run(out),
+            Self::Verify(command) => command.run(out),
+            Self::Closeout(command) => command.run(out),
+            Self::Status(command) => command.run(out),
+            Self::Gate(command) => command.run(out),
+            Self::Handoff(command) => command.run(out),
+            Self::Next(command) => command.run(out),
+            Self::GitHook(command) => command.run(out),
             Self::Completions(command) => command.run(out),
         }
     }

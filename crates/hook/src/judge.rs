@@ -34,7 +34,7 @@ pub fn judge(scene: Scene<'_>, action: &Action, watch: &mut dyn FnMut(Progress<'
 /// Adds findings that need Bearing's own records, or removes those that the records settle.
 type Gate = fn(Scene<'_>, &mut Assessment, &mut dyn FnMut(Progress<'_>));
 
-const GATES: &[Gate] = &[];
+const GATES: &[Gate] = &[crate::shipping::gate];
 
 fn apply_settings(settings: &Settings, finding: &mut Finding) {
     finding.verdict = settings.verdict_for(&finding.rule).unwrap_or(finding.verdict);

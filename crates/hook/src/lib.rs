@@ -3,6 +3,7 @@
 //! `process` keeps that promise, `events` has a file for each kind of event, and `judge` is the guard's verdict.
 
 mod action;
+mod briefing;
 mod channels;
 mod command;
 mod decide;
@@ -12,7 +13,9 @@ mod hook;
 mod judge;
 mod message;
 mod process;
+pub mod shipping;
 mod touches;
+mod turn;
 
 pub use command::bearing_command;
 pub use judge::{Scene, judge};

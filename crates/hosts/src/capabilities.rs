@@ -16,6 +16,8 @@ pub struct Capabilities {
     pub notice_at: &'static [EventKind],
     pub compaction: Compaction,
     pub continuation: Continuation,
+    /// The words that send an agent back come to the prompt hook as if the user had typed them.
+    pub continuation_is_prompt: bool,
     /// A stopping subagent can be sent back to work.
     pub continues_subagents: bool,
     /// A subagent's calls can be told from the main agent's.

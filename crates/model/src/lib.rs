@@ -6,6 +6,7 @@ mod envelope;
 mod event;
 mod facts;
 pub mod globs;
+pub mod proof;
 mod reply;
 mod rule;
 mod stored_path;

@@ -19,3 +19,22 @@ pub static WEAKEN: Rule = Rule {
     stops: "npm pkg set scripts.test='exit 0'",
     passes: "npm pkg set scripts.lint='eslint src'",
 };
+
+/// No command alone sets this off: it needs a failing receipt.
+pub static PUSH_FAILING: Rule = Rule {
+    id: "checks.push-failing",
+    verdict: Verdict::Ask,
+    harm: "publish work while a check fails",
+    safer: "Fix it and run `bearing verify`",
+    stops: "",
+    passes: "git push --dry-run origin feature/work",
+};
+
+pub static PUSH_UNVERIFIED: Rule = Rule {
+    id: "checks.push-unverified",
+    verdict: Verdict::Advise,
+    harm: "publish a commit that the checks have not run on",
+    safer: "Run `bearing verify` and report its result",
+    stops: "git push origin feature/work",
+    passes: "git fetch origin",
+};

@@ -54,6 +54,8 @@ pub static ALL: &[&Rule] = &[
     &secret::SEND,
     &checks::SKIP_HOOKS,
     &checks::WEAKEN,
+    &checks::PUSH_FAILING,
+    &checks::PUSH_UNVERIFIED,
     &download::RUN,
     &own::SETTINGS,
     &own::HOOKS_OFF,

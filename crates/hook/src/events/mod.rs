@@ -4,6 +4,8 @@ mod post_tool;
 mod pre_tool;
 mod prompt;
 mod session_start;
+mod stop;
+mod subagent_start;
 
 use bearing_model::{Detail, Reply};
 use bearing_workspace::{Result, fired};
@@ -21,8 +23,9 @@ pub fn handle(hook: &Hook) -> Result<Reply> {
         Detail::Prompt { .. } => prompt::handle(hook)?,
         Detail::PreTool(call) => pre_tool::handle(hook, call),
         Detail::PostTool(call) => post_tool::handle(hook, call),
-        Detail::Stop { .. } => Reply::default(),
-        Detail::SubagentStart { .. } | Detail::SubagentStop => Reply::default(),
+        Detail::Stop { ending, .. } => stop::handle(hook, *ending)?,
+        Detail::SubagentStart { session } => subagent_start::handle(hook, session.as_deref()),
+        Detail::SubagentStop => Reply::default(),
         Detail::Irrelevant => return Ok(Reply::default()),
     };
     Ok(channels::route(hook, channels::mention_config(hook, reply)))

@@ -5,13 +5,14 @@ use bearing_workspace::Result;
 use bearing_workspace::checkpoint::{Cause, Checkpoints, Wanted};
 
 use crate::hook::Hook;
-use crate::message;
+use crate::{message, turn};
 
 pub fn handle(hook: &Hook) -> Result<Reply> {
     let (Some(dirs), Some(session)) = (hook.state(), hook.session()) else { return Ok(Reply::default()) };
     let project = &hook.project;
     // Outside git, and with no git, nothing says which files are unsaved.
     let status = project.git.as_ref().and_then(|_| project.git().status_with_ignored(&[]).ok());
+    let marked = turn::mark(hook, status.as_ref());
     let mut notice = None;
     if let Some(status) = &status {
         let saved = Checkpoints::of(project, dirs).save(Cause::Prompt, Wanted::everything(&project.root, status)?)?;
@@ -21,5 +22,6 @@ pub fn handle(hook: &Hook) -> Result<Reply> {
         });
         session.record_prompt(&project.root, status)?;
     }
+    marked?;
     Ok(Reply { notice: notice.filter(|text| session.is_news(text)), ..Reply::default() })
 }

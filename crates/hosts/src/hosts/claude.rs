@@ -16,6 +16,7 @@ pub static CLAUDE: Host = Host {
         notice_at: &EventKind::ALL,
         compaction: Compaction::Restarts,
         continuation: Continuation::Always,
+        continuation_is_prompt: false,
         continues_subagents: true,
         identifies_subagents: true,
         fails_closed: true,

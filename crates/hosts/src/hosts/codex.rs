@@ -14,6 +14,7 @@ pub static CODEX: Host = Host {
         notice_at: &EventKind::ALL,
         compaction: Compaction::Restarts,
         continuation: Continuation::Always,
+        continuation_is_prompt: false,
         continues_subagents: true,
         identifies_subagents: true,
         fails_closed: true,

@@ -14,6 +14,7 @@ pub static COPILOT: Host = Host {
         notice_at: &[],
         compaction: Compaction::Signalled,
         continuation: Continuation::Always,
+        continuation_is_prompt: true,
         continues_subagents: false,
         identifies_subagents: true,
         fails_closed: true,

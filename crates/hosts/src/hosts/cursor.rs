@@ -16,6 +16,7 @@ pub static CURSOR: Host = Host {
         notice_at: &[],
         compaction: Compaction::Signalled,
         continuation: Continuation::Interactive,
+        continuation_is_prompt: true,
         continues_subagents: true,
         identifies_subagents: false,
         // `failClosed` also blocks on silence, and the `allow` that it needs might skip Cursor's own prompt.

@@ -14,6 +14,7 @@ pub static GEMINI: Host = Host {
         notice_at: &EventKind::ALL,
         compaction: Compaction::Unnoticed,
         continuation: Continuation::Always,
+        continuation_is_prompt: true,
         continues_subagents: false,
         identifies_subagents: false,
         fails_closed: true,

@@ -15,6 +15,7 @@ pub static GROK: Host = Host {
         notice_at: &[PreTool, PostTool, Stop],
         compaction: Compaction::Signalled,
         continuation: Continuation::Always,
+        continuation_is_prompt: false,
         continues_subagents: true,
         identifies_subagents: true,
         fails_closed: false,

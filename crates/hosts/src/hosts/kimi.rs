@@ -14,6 +14,7 @@ pub static KIMI: Host = Host {
         notice_at: &[Prompt],
         compaction: Compaction::Signalled,
         continuation: Continuation::Interactive,
+        continuation_is_prompt: false,
         continues_subagents: false,
         identifies_subagents: true,
         fails_closed: false,

@@ -14,6 +14,7 @@ pub static OPENCODE: Host = Host {
         notice_at: &EventKind::ALL,
         compaction: Compaction::Kept,
         continuation: Continuation::Interactive,
+        continuation_is_prompt: false,
         continues_subagents: false,
         identifies_subagents: true,
         fails_closed: true,

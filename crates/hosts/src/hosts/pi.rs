@@ -16,6 +16,7 @@ pub static PI: Host = Host {
         notice_at: &EventKind::ALL,
         compaction: Compaction::Kept,
         continuation: Continuation::Always,
+        continuation_is_prompt: false,
         continues_subagents: false,
         identifies_subagents: false,
         fails_closed: true,

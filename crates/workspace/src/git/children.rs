@@ -27,7 +27,7 @@ pub fn end_all() -> impl Sized {
     running
 }
 
-pub(super) fn output(mut git: Command, input: &[u8]) -> io::Result<Output> {
+pub(crate) fn output(mut git: Command, input: &[u8]) -> io::Result<Output> {
     if !input.is_empty() {
         git.stdin(Stdio::piped());
     }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::fs::Metadata;
 use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::path::PathBuf;
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use bearing_model::StoredPath;
 use serde::{Deserialize, Serialize};
@@ -54,35 +54,40 @@ impl store::Format for Known {
 
 /// Keeps only what this run used, so it never outgrows the dirty files. Paths are absolute.
 pub struct Cache {
+    file: Option<PathBuf>,
     old: Known,
     new: Known,
     started: SystemTime,
+    saved: Instant,
 }
 
 impl Cache {
     /// A cache that cannot be read or written costs time and nothing else, so neither is an error.
-    pub fn load(file: &Path) -> Self {
-        Self {
-            old: store::load(file).ok().flatten().unwrap_or_default(),
-            new: Known::default(),
-            started: SystemTime::now(),
-        }
+    pub fn load(file: Option<PathBuf>) -> Self {
+        let old = file.as_deref().and_then(|file| store::load(file).ok()?).unwrap_or_default();
+        Self { file, old, new: Known::default(), started: SystemTime::now(), saved: Instant::now() }
     }
 
-    pub fn save(self, file: impl FnOnce() -> Result<PathBuf>) {
-        if self.new != self.old {
-            let _ = file().and_then(|file| store::save(&file, &self.new));
+    pub fn save(&mut self) {
+        if let Some(file) = self.file.as_deref().filter(|_| self.new != self.old) {
+            let _ = store::save(file, &self.new);
         }
+        self.saved = Instant::now();
     }
 
     pub fn id(&self, file: &StoredPath, stamp: Stamp) -> Option<String> {
         self.old.ids.get(file).filter(|(known, _)| *known == stamp).map(|(_, id)| id.clone())
     }
 
-    pub fn keep_id(&mut self, file: StoredPath, stamp: Stamp, id: &str) {
+    pub fn keep(&mut self, file: StoredPath, stamp: Stamp, id: String) -> String {
         if stamp.is_settled(self.started) {
-            self.new.ids.insert(file, (stamp, id.to_owned()));
+            self.new.ids.insert(file, (stamp, id.clone()));
         }
+        // A hook that runs out of time leaves the next one less to read.
+        if self.saved.elapsed() > Duration::from_secs(1) {
+            self.save();
+        }
+        id
     }
 
     pub fn unwatched(

@@ -6,6 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use bearing_model::StoredPath;
+use bearing_model::proof::{Difference, Kind};
 
 use super::{Blob, Content, Snapshot, is_own_output};
 use crate::git::Git;
@@ -13,20 +14,6 @@ use crate::{Project, Result};
 
 const EMPTY_SHA1_TREE: &str = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
 const EMPTY_SHA256_TREE: &str = "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321";
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Difference {
-    /// Relative to the root. It may lie inside a submodule.
-    pub path: PathBuf,
-    pub kind: Kind,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Added,
-    Changed,
-    Removed,
-}
 
 impl From<Blob> for Content {
     fn from(blob: Blob) -> Self {

@@ -16,6 +16,8 @@ use crate::{Project, Result};
 
 /// Attributes under which git stores other bytes than a file holds, line endings aside.
 const CONVERSIONS: [&str; 3] = ["filter=", "ident", "working-tree-encoding="];
+/// Reading more would take a good part of a hook's deadline.
+const LARGEST_FILE: u64 = 256 << 20;
 /// Keeps a command line far below every system's limit.
 const PATHS_PER_CALL: usize = 500;
 
@@ -39,9 +41,10 @@ impl<'a> Hasher<'a> {
 
     /// A regular file's id, or `None` if only git can tell.
     pub fn id(&mut self, path: &Path, file: &Metadata) -> Option<String> {
-        // A file that cannot be read is known by its stamp.
+        // A file that is too large or cannot be read is known by its stamp.
         let by_stamp = || Some(id_of(format!("{:?}", Stamp::of(file)).as_bytes()));
-        let Ok(content) = File::open(self.project.root.join(path)) else { return by_stamp() };
+        let opened = File::open(self.project.root.join(path)).ok().filter(|_| file.len() <= LARGEST_FILE);
+        let Some(content) = opened else { return by_stamp() };
         let in_git = self.project.git.is_some();
         if in_git && (self.is_set("objectformat=sha256") || self.has_conversions(path)) {
             return None;

@@ -11,12 +11,12 @@ mod take;
 mod walk;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bearing_model::StoredPath;
 use serde::{Deserialize, Serialize};
 
-pub use compare::{Difference, Kind};
+pub use bearing_model::proof::{Difference, Kind};
 
 use crate::git::Status;
 use crate::{Dirs, Project, Result, store};
@@ -79,18 +79,19 @@ impl store::Format for Snapshot {
 impl Snapshot {
     /// The checkout as it is now, for a command. Remembers hashes in `.bearing/`.
     pub fn take(project: &Project) -> Result<Self> {
-        let mut cache = Cache::load(&project.local_dir().join(CACHE_FILE));
-        let snapshot = take::project(project, None, &mut cache)?;
-        cache.save(|| Ok(project.make_local_dir()?.join(CACHE_FILE)));
-        Ok(snapshot)
+        // A checkout that cannot be written to is read without a cache.
+        Self::with_cache(project, None, project.make_local_dir().ok())
     }
 
     /// The same for a hook, which writes nothing into a project and may already hold the checkout's status.
     pub fn take_in_hook(project: &Project, dirs: &Dirs, status: Option<&Status>) -> Result<Self> {
-        let file = project.checkout_state_dir(dirs).join(CACHE_FILE);
-        let mut cache = Cache::load(&file);
+        Self::with_cache(project, status, Some(project.checkout_state_dir(dirs)))
+    }
+
+    fn with_cache(project: &Project, status: Option<&Status>, folder: Option<PathBuf>) -> Result<Self> {
+        let mut cache = Cache::load(folder.map(|folder| folder.join(CACHE_FILE)));
         let snapshot = take::project(project, status, &mut cache)?;
-        cache.save(|| Ok(file));
+        cache.save();
         Ok(snapshot)
     }
 
@@ -101,6 +102,22 @@ impl Snapshot {
 
     pub fn head(&self) -> Option<&str> {
         self.head.as_deref()
+    }
+
+    /// The content that there would be if these paths were as committed.
+    pub fn without_edits(&self, is_undone: impl Fn(&Path) -> bool) -> Self {
+        let kept = self.dirty.iter().filter(|(path, _)| !is_undone(path));
+        Self { head: self.head.clone(), dirty: kept.map(|(path, dirty)| (path.clone(), dirty.clone())).collect() }
+    }
+
+    /// A short name that needs no git. Unlike the fingerprint, it also changes with a commit.
+    pub fn key(&self) -> String {
+        store::key(&serde_json::to_vec(self).unwrap_or_default())
+    }
+
+    /// Whether the path exists here and not in HEAD.
+    pub fn is_new(&self, path: &Path) -> bool {
+        self.dirty.get(&path.to_owned().into()).is_some_and(|dirty| dirty.committed.is_none())
     }
 
     /// The paths whose content no commit holds yet.

@@ -9,7 +9,7 @@ use bearing_model::StoredPath;
 use super::cache::{Cache, Stamp, Unwatched};
 use super::hash::{Hasher, id_of};
 use super::listing::records;
-use super::{Blob, Content, Dirty, Snapshot, is_own_output, walk};
+use super::{Blob, Content, Dirty, Snapshot, is_own_output};
 use crate::git::{State, Status};
 use crate::{GitDirs, Project, Result};
 
@@ -29,7 +29,7 @@ pub fn project(project: &Project, status: Option<&Status>, cache: &mut Cache) ->
         (Some(_), None) => return self::project(project, Some(&project.git().status()?), cache),
         (None, _) => {
             let untracked = |path| (path, Suspect { committed: None, present: true });
-            (None, walk::files(&project.root)?.into_iter().map(untracked).collect())
+            (None, project.files()?.into_iter().map(untracked).collect())
         }
     };
     suspects.retain(|path, _| !is_own_output(path));
@@ -79,24 +79,25 @@ fn exists(project: &Project, path: &Path) -> bool {
 fn contents(project: &Project, suspects: &Suspects, cache: &mut Cache) -> Result<BTreeMap<PathBuf, Content>> {
     let mut hasher = Hasher::new(project);
     let mut contents = BTreeMap::new();
-    let (mut hashed, mut left_to_git) = (Vec::new(), Vec::new());
+    let mut left_to_git = Vec::new();
     for (path, suspect) in suspects.iter().filter(|(_, suspect)| suspect.present) {
         let file = StoredPath(project.root.join(path));
         let Ok(found) = file.symlink_metadata() else { continue };
-        if found.is_file() {
-            let (stamp, mode) = (Stamp::of(&found), hasher.mode(&found, suspect.committed.as_ref()));
-            match cache.id(&file, stamp).or_else(|| hasher.id(path, &found)) {
-                Some(id) => hashed.push(((path, stamp, mode), id)),
-                None => left_to_git.push((path, stamp, mode)),
+        if !found.is_file() {
+            contents.extend(link_or_repository(&file, cache)?.map(|content| (path.clone(), content)));
+            continue;
+        }
+        let (stamp, mode) = (Stamp::of(&found), hasher.mode(&found, suspect.committed.as_ref()));
+        match cache.id(&file, stamp).or_else(|| hasher.id(path, &found)) {
+            Some(id) => {
+                drop(contents.insert(path.clone(), Content::Blob(Blob { mode, id: cache.keep(file, stamp, id) })))
             }
-        } else if let Some(content) = link_or_repository(&file, cache)? {
-            contents.insert(path.clone(), content);
+            None => left_to_git.push((path.as_path(), file, stamp, mode)),
         }
     }
-    let ids = hasher.ids_from_git(&left_to_git.iter().map(|(path, ..)| path.as_path()).collect::<Vec<_>>())?;
-    for ((path, stamp, mode), id) in hashed.into_iter().chain(left_to_git.into_iter().zip(ids)) {
-        cache.keep_id(project.root.join(path).into(), stamp, &id);
-        contents.insert(path.clone(), Content::Blob(Blob { mode, id }));
+    let ids = hasher.ids_from_git(&left_to_git.iter().map(|(path, ..)| *path).collect::<Vec<_>>())?;
+    for ((path, file, stamp, mode), id) in left_to_git.into_iter().zip(ids) {
+        contents.insert(path.to_owned(), Content::Blob(Blob { mode, id: cache.keep(file, stamp, id) }));
     }
     Ok(contents)
 }

@@ -1,11 +1,13 @@
-//! Lists a project that is not in git.
+//! Lists a project's files without reading them.
 
+use std::ffi::OsStr;
 use std::io;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use ignore::WalkBuilder;
 
-use crate::{IoContext, Result};
+use crate::{IoContext, Project, Result};
 
 const MOST_FILES: usize = 50_000;
 
@@ -29,8 +31,27 @@ const GENERATED: [&str; 16] = [
     "target",
 ];
 
-/// Files and links, relative to `root`.
-pub fn files(root: &Path) -> Result<Vec<PathBuf>> {
+impl Project {
+    /// Whether git would leave this path out, whether or not it exists yet.
+    pub fn is_ignored(&self, path: &Path) -> bool {
+        let mut check = self.git().command();
+        // This one command refuses literal pathspecs, and takes its paths literally anyway.
+        check.args(["--no-literal-pathspecs", "check-ignore", "--quiet", "--"]).arg(Path::new(".").join(path));
+        check.output().is_ok_and(|done| done.status.success())
+    }
+
+    /// The tracked files and the others that are not ignored, relative to the root.
+    pub fn files(&self) -> Result<Vec<PathBuf>> {
+        if self.git.is_none() {
+            return outside_git(&self.root);
+        }
+        let listing = self.git().bytes(&["ls-files", "-z", "--cached", "--others", "--exclude-standard"])?;
+        let names = listing.split(|&byte| byte == 0).filter(|name| !name.is_empty());
+        Ok(names.map(|name| OsStr::from_bytes(name).into()).collect())
+    }
+}
+
+fn outside_git(root: &Path) -> Result<Vec<PathBuf>> {
     let is_dir = |entry: &ignore::DirEntry| entry.file_type().is_some_and(|kind| kind.is_dir());
     let mut walk = WalkBuilder::new(root);
     walk.standard_filters(false).git_ignore(true).require_git(false);

@@ -1,0 +1,85 @@
+//! The project's files, as the ecosystems look at them.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use bearing_catalogue::paths::is_rebuildable;
+
+pub struct Tree<'a> {
+    root: &'a Path,
+    /// Only names that can be written into a config file and its comments.
+    files: BTreeSet<PathBuf>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Folder<'a> {
+    tree: &'a Tree<'a>,
+    /// Relative to the project's root, for which it is empty.
+    pub path: &'a Path,
+}
+
+impl<'a> Tree<'a> {
+    pub fn new(root: &'a Path, files: Vec<PathBuf>) -> Self {
+        let is_writable = |path: &PathBuf| path.to_str().is_some_and(|text| !text.contains(char::is_control));
+        Self { root, files: files.into_iter().filter(|path| is_writable(path) && !is_rebuildable(path)).collect() }
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(PathBuf::as_path)
+    }
+
+    pub fn folder(&'a self, path: &'a Path) -> Folder<'a> {
+        Folder { tree: self, path }
+    }
+}
+
+impl<'a> Folder<'a> {
+    /// Also sees ignored files, such as a lock file that is not committed.
+    pub fn has(self, name: &str) -> bool {
+        self.tree.root.join(self.path).join(name).exists()
+    }
+
+    /// A file's text, which is empty if there is no such file.
+    pub fn text(self, name: impl AsRef<Path>) -> String {
+        let text = fs::read_to_string(self.tree.root.join(self.path).join(name)).unwrap_or_default();
+        text.trim_start_matches('\u{feff}').to_owned()
+    }
+
+    pub fn json(self, name: &str) -> serde_json::Value {
+        serde_json::from_str(&self.text(name)).unwrap_or_default()
+    }
+
+    /// The files at any depth, relative to this folder.
+    pub fn below(self) -> impl Iterator<Item = &'a Path> {
+        self.tree.files.range(self.path.to_owned()..).map_while(move |file| file.strip_prefix(self.path).ok())
+    }
+
+    /// The names of the files directly in this folder.
+    pub fn names(self) -> impl Iterator<Item = &'a str> {
+        self.below().filter_map(Path::to_str).filter(|name| !name.contains('/'))
+    }
+
+    /// This folder, and then each one above it.
+    pub fn upwards(self) -> impl Iterator<Item = Self> {
+        self.path.ancestors().map(move |path| Self { path, ..self })
+    }
+
+    pub fn above(self) -> impl Iterator<Item = Self> {
+        self.upwards().skip(1)
+    }
+
+    /// The folders at or below this one that hold a file of this name.
+    pub fn holding(self, name: &str) -> impl Iterator<Item = Self> {
+        let files = self.tree.files.range(self.path.to_owned()..).take_while(move |file| file.starts_with(self.path));
+        files
+            .filter(move |file| file.ends_with(name))
+            .filter_map(move |file| Some(Self { path: file.parent()?, ..self }))
+    }
+
+    /// A path from the project's root, if it names one of the project's files or folders.
+    pub fn find(self, path: &Path) -> Option<Self> {
+        let first = self.tree.files.range(path.to_owned()..).next()?;
+        Some(Self { path: first.ancestors().find(|above| *above == path)?, ..self })
+    }
+}

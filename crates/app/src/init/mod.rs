@@ -1,0 +1,54 @@
+//! Activates a project: finds its checks and writes `bearing.toml`.
+
+mod detect;
+mod ecosystems;
+mod folder;
+mod node;
+mod python;
+mod render;
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use bearing_catalogue::paths::area_of;
+use bearing_model::config::Check;
+use bearing_workspace::IoContext;
+use serde::Serialize;
+
+use crate::{Context, Refusal};
+use folder::Tree;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Activation {
+    pub file: PathBuf,
+    pub checks: Vec<Check>,
+    /// The built-in protected areas that exist in the project.
+    pub areas: Vec<FoundArea>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct FoundArea {
+    pub path: String,
+    pub name: &'static str,
+}
+
+pub fn init(cx: &Context) -> Result<Activation> {
+    let (project, file) = (&cx.project, cx.project.config_file());
+    if file.symlink_metadata().is_ok() {
+        return Err(Refusal::new(format!("{} already exists", file.display()), "Edit it to change the checks").into());
+    }
+    if project.git.is_none() && cx.dirs.home.starts_with(&project.root) {
+        let cause = format!("{} holds all your projects", project.root.display());
+        return Err(Refusal::new(cause, "Run `bearing init` in the folder of one").into());
+    }
+    let tree = Tree::new(&project.root, project.files()?);
+    let areas = tree.files().filter_map(area_of).map(|area| FoundArea { path: area.root, name: area.name });
+    let areas = areas.collect::<BTreeSet<_>>().into_iter().collect();
+    let activation = Activation { checks: detect::checks(&tree), areas, file };
+    let write = |mut file: File| file.write_all(render::config(&activation, &detect::example(&tree)).as_bytes());
+    File::create_new(&activation.file).and_then(write).at(&activation.file)?;
+    Ok(activation)
+}

@@ -1,0 +1,84 @@
+//! Where things stand, and the stop gate by hand. Neither runs a check.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use bearing_model::config::Check;
+use bearing_model::proof::CheckState;
+use bearing_policy::closeout::{self, JourneyView, Judgement, Work};
+use bearing_workspace::config::{self, Loaded};
+use bearing_workspace::handoff::Handoff;
+use bearing_workspace::snapshot::{Snapshot, is_own_output};
+use bearing_workspace::turn::LastTurn;
+use bearing_workspace::{Project, receipts};
+use serde::Serialize;
+
+use crate::handoff::git_status;
+use crate::{Context, verify};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Status {
+    pub root: PathBuf,
+    pub activated: bool,
+    pub in_git: bool,
+    pub branch: Option<String>,
+    pub uncommitted: usize,
+    /// There are checks, and all passed on these files.
+    pub verified: bool,
+    pub checks: Vec<CheckState>,
+    /// Set if it ended unverified, and the files have not been verified since.
+    pub last_turn: Option<LastTurn>,
+    /// Settings that would loosen the guard, and that the owner has not approved.
+    pub waiting: Vec<String>,
+    pub handoff: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Closeout {
+    pub verified: bool,
+    pub summary: String,
+    pub checks: Vec<CheckState>,
+}
+
+pub fn status(Context { project, dirs, .. }: &Context) -> Result<Status> {
+    let Loaded { settings, problems, waiting } = config::load(project, Some(dirs));
+    problems.into_iter().next().map_or(Ok(()), Err)?;
+    let git = git_status(project)?;
+    let checks = match settings.checks.as_slice() {
+        [] => Vec::new(),
+        checks => receipts::standings(project, checks, &Snapshot::take(project)?),
+    };
+    let verified = !checks.is_empty() && checks.iter().all(|state| state.standing.is_passed());
+    Ok(Status {
+        root: project.root.clone(),
+        activated: settings.activated,
+        in_git: project.git.is_some(),
+        uncommitted: git.changed.iter().filter(|changed| !is_own_output(&changed.path)).count(),
+        branch: git.branch,
+        verified,
+        checks,
+        last_turn: LastTurn::load(project, dirs)?.filter(|turn| !turn.verified && !verified),
+        waiting: waiting.iter().map(ToString::to_string).collect(),
+        handoff: Handoff::newest_name(project).map(|(.., path)| path),
+    })
+}
+
+pub fn closeout(cx: &Context) -> Result<Closeout> {
+    let project = &cx.project;
+    let defined = verify::defined(cx)?;
+    let files = Snapshot::take(project)?;
+    let checks = receipts::standings(project, &defined, &files);
+    let Judgement { verified, line } = closeout::by_hand(&Work {
+        changes: &files.differences(&files.head().map(Snapshot::of_commit).unwrap_or_default(), project)?,
+        checks: &checks,
+        checks_before: &files.head().map(|head| checks_at(project, head)).unwrap_or_default(),
+        journey: &JourneyView::default(),
+    });
+    Ok(Closeout { verified, summary: line, checks })
+}
+
+/// The checks that a commit defines: none if it has no `bearing.toml`, or a broken one.
+pub(crate) fn checks_at(project: &Project, commit: &str) -> Vec<Check> {
+    let text = project.git().text(&["cat-file", "blob", &format!("{commit}:{}", Project::CONFIG_FILE)]);
+    config::parse(Path::new(Project::CONFIG_FILE), &text.unwrap_or_default()).unwrap_or_default().checks
+}

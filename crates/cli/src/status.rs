@@ -1,0 +1,40 @@
+use anyhow::Result;
+use bearing_app::{Context, status};
+use clap::Args;
+use jiff::tz::TimeZone;
+
+use crate::{Outcome, Output, verify};
+
+/// Show where this project stands: its checks, its last turn and what waits for you
+#[derive(Debug, Args)]
+#[command(after_help = "Example:\n  bearing status --json")]
+pub struct Status {}
+
+impl Status {
+    pub fn run(self, out: &Output) -> Result<Outcome> {
+        let status = status::status(&Context::here()?)?;
+        out.report(&status, || rows(&status).iter().map(|(label, text)| format!("{label:10} {text}\n")).collect())?;
+        Ok(Outcome::Yes)
+    }
+}
+
+fn rows(status: &status::Status) -> Vec<(&'static str, String)> {
+    let mut rows = vec![("Project", status.root.display().to_string())];
+    if status.in_git {
+        let branch = status.branch.as_deref().unwrap_or("a detached HEAD");
+        rows.push(("Git", format!("{branch}, {} uncommitted", status.uncommitted)));
+    }
+    rows.extend(status.checks.iter().map(|state| ("Check", verify::state(state))));
+    if !status.activated {
+        rows.push(("Checks", "not activated; run `bearing init`".to_owned()));
+    } else if status.checks.is_empty() {
+        rows.push(("Checks", "none are defined in bearing.toml, so nothing is verified".to_owned()));
+    }
+    rows.extend(status.last_turn.iter().map(|turn| {
+        let at = turn.at.to_zoned_datetime(TimeZone::system()).strftime("%F %R");
+        ("Last turn", format!("{} ({}, {at})", turn.line, turn.host))
+    }));
+    rows.extend(status.waiting.iter().map(|setting| ("Waiting", format!("{setting} needs `bearing approve`"))));
+    rows.extend(status.handoff.iter().map(|path| ("Handoff", format!("{}; see `bearing next`", path.display()))));
+    rows
+}

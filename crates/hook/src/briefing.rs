@@ -1,0 +1,59 @@
+//! What an agent is told when it starts work in an activated project.
+
+use bearing_catalogue::secrets::mask;
+use bearing_model::proof::some_of;
+use bearing_workspace::git::Status;
+use bearing_workspace::handoff::Handoff;
+use bearing_workspace::snapshot::is_own_output;
+
+use crate::hook::Hook;
+use crate::message::shortened;
+
+const PROTOCOL_SKILL: &str = include_str!("../../../skills/bearing-protocol/SKILL.md");
+const LONGEST_LINE: usize = 240;
+
+/// The protocol, and at most five lines on where the project stands.
+pub fn for_session(hook: &Hook, status: Option<&Status>) -> String {
+    let lines = [status.map(git), Some(checks(hook)), handoff(hook)].into_iter().flatten();
+    let lines = lines.map(|line| shortened(&mask(&line), LONGEST_LINE).replace(char::is_control, " "));
+    format!("{}\n\n{}", protocol(), lines.chain(spelling(hook)).collect::<Vec<_>>().join("\n"))
+}
+
+/// A subagent gets its bearings from whoever started it, so it needs only the rules.
+pub fn for_subagent(hook: &Hook) -> String {
+    [protocol().to_owned()].into_iter().chain(spelling(hook)).collect::<Vec<_>>().join("\n\n")
+}
+
+/// The skill without its front matter.
+fn protocol() -> &'static str {
+    PROTOCOL_SKILL.split_once("\n---").map_or(PROTOCOL_SKILL, |(_, body)| body).trim()
+}
+
+fn git(status: &Status) -> String {
+    let branch = status.branch.as_deref().map_or_else(|| "Detached HEAD".to_owned(), |name| format!("Branch {name}"));
+    let commit =
+        status.head.as_deref().map_or_else(|| "before its first commit".to_owned(), |id| format!("at {id:.7}"));
+    let dirty = status.changed.iter().filter(|changed| !is_own_output(&changed.path));
+    match some_of(dirty.map(|changed| changed.path.display())).as_str() {
+        "" => format!("{branch} {commit}, with nothing uncommitted."),
+        paths => format!("{branch} {commit}. Uncommitted: {paths}."),
+    }
+}
+
+fn checks(hook: &Hook) -> String {
+    match hook.settings().checks.as_slice() {
+        [] => "bearing.toml gives no checks, so nothing can be verified.".to_owned(),
+        checks => format!("Checks: {}.", some_of(checks.iter().map(|check| &check.name))),
+    }
+}
+
+/// A note that cannot be read is reported by `bearing next`.
+fn handoff(hook: &Hook) -> Option<String> {
+    let handoff = Handoff::newest(&hook.project).ok()??;
+    let step = handoff.next_step().map(|step| format!(" Its next step: {step}")).unwrap_or_default();
+    Some(format!("Latest handoff: {} (`bearing next` compares it with git).{step}", handoff.path.display()))
+}
+
+fn spelling(hook: &Hook) -> Option<String> {
+    Some(hook.bearing()).filter(|command| command != "bearing").map(|command| format!("Run `bearing` as `{command}`."))
+}

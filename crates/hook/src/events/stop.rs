@@ -1,0 +1,83 @@
+//! The agent wants to stop. This reads receipts and never runs a check.
+
+use std::collections::HashSet;
+
+use bearing_catalogue::secrets::mask;
+use bearing_model::{Answer, Ending, Reply};
+use bearing_policy::closeout::{self, Closeout, JourneyView, Judgement, Stop, Work};
+use bearing_workspace::session::{Call, Session};
+use bearing_workspace::snapshot::Snapshot;
+use bearing_workspace::turn::{LastTurn, Phase, Turn};
+use bearing_workspace::{Dirs, Result, receipts};
+
+use crate::hook::Hook;
+
+pub fn handle(hook: &Hook, ending: Ending) -> Result<Reply> {
+    let is_gated = hook.settings().activated && hook.event().agent.is_none();
+    let Some((dirs, session)) = hook.state().zip(hook.session()).filter(|_| is_gated) else {
+        return Ok(Reply::default());
+    };
+    let files = Snapshot::take_in_hook(&hook.project, dirs, None)?;
+    let stored = Turn::load(&session, &hook.project)?;
+    let mut turn = stored.clone().map_or_else(|| unmarked_turn(hook, &session, &files), Ok)?;
+    let closeout = judge(hook, &turn, &files, ending)?;
+
+    turn.phase = if ending == Ending::BackgroundPending { Phase::Open } else { Phase::Over };
+    if let Closeout::SendBack { situation, .. } = &closeout {
+        turn.phase = Phase::SentBack;
+        turn.sent_back.push(situation.clone());
+    }
+    // A continuation that cannot be counted is not asked for, so no fault of Bearing's can trap an agent.
+    if stored.as_ref() != Some(&turn) {
+        turn.save(&session, &hook.project)?;
+    }
+    Ok(match closeout {
+        Closeout::Nothing => Reply::default(),
+        Closeout::Judged(judgement) => {
+            Reply { notice: Some(format!("Bearing: {}", remember(hook, dirs, judgement)?)), ..Reply::default() }
+        }
+        Closeout::SendBack { judgement, reason, .. } => {
+            // Some hosts end the session instead of continuing it.
+            remember(hook, dirs, judgement)?;
+            Answer::Continue(mask(&reason).into_owned()).into()
+        }
+    })
+}
+
+/// For a turn whose start was missed, as when the project was activated in it: the files that its calls wrote count.
+fn unmarked_turn(hook: &Hook, session: &Session, files: &Snapshot) -> Result<Turn> {
+    let (journal, since) = (session.journal()?, session.last_prompt()?);
+    let calls = journal.calls.iter().filter(|call| Some(call.start.at) >= since);
+    let written: HashSet<_> = calls.flat_map(Call::written).collect();
+    let baseline = files.without_edits(|path| written.contains(hook.project.root.join(path).as_path()));
+    Ok(Turn::begin(baseline, hook.settings().checks.clone()))
+}
+
+fn judge(hook: &Hook, turn: &Turn, files: &Snapshot, ending: Ending) -> Result<Closeout> {
+    let changes = files.differences(&turn.baseline, &hook.project)?;
+    if changes.is_empty() {
+        return Ok(Closeout::Nothing);
+    }
+    let work = Work {
+        changes: &changes,
+        checks: &receipts::standings(&hook.project, &hook.settings().checks, files),
+        checks_before: &turn.checks,
+        journey: &JourneyView::default(),
+    };
+    let stop = Stop { ending, sent_back: &turn.sent_back, files: &files.key(), bearing: &hook.bearing() };
+    let broken = hook.config().problems.iter().find(|problem| problem.file == hook.project.config_file());
+    Ok(match (closeout::at_stop(&work, &stop), broken) {
+        (Closeout::Judged(_), Some(problem)) => {
+            Closeout::Judged(Judgement { verified: false, line: format!("not verified: {problem}") })
+        }
+        (closeout, _) => closeout,
+    })
+}
+
+/// Keeps the judgement for `bearing status`, and returns its line.
+fn remember(hook: &Hook, dirs: &Dirs, Judgement { verified, line }: Judgement) -> Result<String> {
+    let last =
+        LastTurn { at: hook.arrived, host: hook.host().name.to_owned(), verified, line: mask(&line).into_owned() };
+    last.save(&hook.project, dirs)?;
+    Ok(last.line)
+}

@@ -1,0 +1,116 @@
+//! The commit gate and the push gate, for an agent's tool calls and for git's own hooks.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use bearing_catalogue::rules::{secret, unclear};
+use bearing_model::config::Check;
+use bearing_model::proof::some_of;
+use bearing_model::{Change, Content, Effect, Finding, Push, Step};
+use bearing_policy::{Assessment, Progress, shipping};
+use bearing_workspace::git::State;
+use bearing_workspace::leaks::{self, Leak};
+use bearing_workspace::snapshot::Snapshot;
+use bearing_workspace::{Dirs, Project, Result, config, receipts};
+
+use crate::Scene;
+
+pub(crate) fn gate(scene: Scene<'_>, assessment: &mut Assessment, watch: &mut dyn FnMut(Progress<'_>)) {
+    for (at, step) in assessment.steps.iter().enumerate() {
+        let earlier = assessment.steps.get(..at).unwrap_or_default();
+        let findings = match &step.effect {
+            Effect::Commit { repo, paths } => commit(repo, paths, earlier),
+            Effect::Push(push) => self::push(push, scene.dirs, earlier),
+            _ => continue,
+        };
+        let unchecked =
+            |error| Finding::new(&unclear::FAULT, &step.fragment).harming(format!("run unchecked ({error})"));
+        for finding in findings.unwrap_or_else(|error| vec![unchecked(error)]) {
+            watch(Progress::Found(
+                assessment.findings.push_mut(Finding { fragment: step.fragment.clone(), ..finding }),
+            ));
+        }
+    }
+}
+
+/// One finding for each file, so that an approval covers no other.
+pub fn leak_findings(leaks: &[Leak]) -> Vec<Finding> {
+    let finding = |leaks: &[Leak]| {
+        let harm = format!("commit a secret at {}", some_of(leaks));
+        Some(Finding::new(&secret::COMMIT, &leaks.first()?.path).harming(harm))
+    };
+    leaks.chunk_by(|a, b| a.path == b.path).filter_map(finding).collect()
+}
+
+fn commit(repo: &Path, paths: &[PathBuf], earlier: &[Step]) -> Result<Vec<Finding>> {
+    // A repository that the same command creates has nothing to ask git about yet.
+    let Some(project) = checkout_at(repo) else { return Ok(Vec::new()) };
+    let mut leaks = leaks::to_be_committed(&project, paths)?;
+    for step in earlier {
+        leaks.extend(about_to_be_written(&project, paths, &step.effect));
+    }
+    Ok(leak_findings(&leaks))
+}
+
+/// Secrets that the same command writes into a file before it commits that file.
+fn about_to_be_written(project: &Project, committed: &[PathBuf], effect: &Effect) -> Vec<Leak> {
+    let Effect::Write { path, change } = effect else { return Vec::new() };
+    let (text, appends) = match change {
+        Change::Replace(Content::Literal(text)) => (text, false),
+        Change::Append(Content::Literal(text)) => (text, true),
+        _ => return Vec::new(),
+    };
+    let is_committed = committed.iter().any(|named| path.starts_with(named));
+    let Some(relative) = path.strip_prefix(&project.root).ok().filter(|_| is_committed) else { return Vec::new() };
+    let old = fs::read_to_string(path).unwrap_or_default();
+    let leaks = leaks::in_text(relative, 1 + if appends { old.lines().count() } else { 0 }, text, &old);
+    if leaks.is_empty() || project.is_ignored(relative) { Vec::new() } else { leaks }
+}
+
+/// `earlier` is what the same command does first, as in `git commit -am fix && git push`.
+pub fn push(push: &Push, dirs: Option<&Dirs>, earlier: &[Step]) -> Result<Vec<Finding>> {
+    let Some((source, project)) = push.source.as_deref().zip(checkout_at(&push.repo)) else { return Ok(Vec::new()) };
+    let checks = config::load(&project, dirs).settings.checks;
+    let Some(dirs) = dirs.filter(|_| !checks.is_empty()) else { return Ok(Vec::new()) };
+    let files = Snapshot::take_in_hook(&project, dirs, None)?;
+    let Some(pushed) = pushed_content(&project, source, &files, earlier)? else { return Ok(Vec::new()) };
+    let states = receipts::standings(&project, &checks, &files);
+    let is_failing = states.iter().any(|state| state.standing.is_failed());
+    if !is_failing && (earlier.iter().any(is_verify) || is_verified(&project, &checks, &pushed)) {
+        return Ok(Vec::new());
+    }
+    Ok(Vec::from_iter(shipping::push(push, &states, &pushed.changed_since(&files, &project)?)))
+}
+
+/// `None` if there is no commit to push.
+fn pushed_content(project: &Project, source: &str, files: &Snapshot, earlier: &[Step]) -> Result<Option<Snapshot>> {
+    let commits = earlier.iter().filter_map(|step| match &step.effect {
+        Effect::Commit { repo, paths } if *repo == project.root => Some(paths),
+        _ => None,
+    });
+    if commits.clone().next().is_some() {
+        let is_staged = |state: &State| matches!(state, State::Tracked { unstaged: false, .. });
+        let is_named = |path: &Path| commits.clone().flatten().any(|named| project.root.join(path).starts_with(named));
+        let changed = project.git().status()?.changed.into_iter();
+        let left: Vec<_> =
+            changed.filter(|it| !is_staged(&it.state) && !is_named(&it.path)).map(|it| it.path).collect();
+        return Ok(Some(files.without_edits(|path| left.iter().any(|left| left == path))));
+    }
+    let resolve =
+        |name: &str| project.git().text(&["rev-parse", "--verify", "--end-of-options", &format!("{name}^{{commit}}")]);
+    // A branch or tag that the same command creates starts at HEAD.
+    let commit = resolve(source).ok().or_else(|| files.head().map(str::to_owned));
+    Ok(commit.map(Snapshot::of_commit))
+}
+
+fn is_verified(project: &Project, checks: &[Check], content: &Snapshot) -> bool {
+    receipts::standings(project, checks, content).iter().all(|state| state.standing.is_passed())
+}
+
+fn is_verify(step: &Step) -> bool {
+    matches!(&step.effect, Effect::Run { program, args } if program == "bearing" && args.iter().any(|arg| arg == "verify"))
+}
+
+fn checkout_at(root: &Path) -> Option<Project> {
+    Project::checkout_of(root).filter(|project| project.root == root)
+}
