@@ -1,0 +1,116 @@
+use std::path::Path;
+use std::{env, fs};
+
+use assert_cmd::Command;
+use bearing_testkit::{Scratch, binaries};
+use serde_json::{Value, json};
+
+use crate::agent::{Agent, Said, state};
+
+const HOSTS: [&str; 9] = ["claude", "codex", "copilot", "cursor", "gemini", "grok", "kimi", "opencode", "pi"];
+
+fn hook(scratch: &Scratch, host: &str, event: &str) -> Command {
+    let mut hook = Command::from_std(scratch.command(binaries().join(format!("bearing-hook-{host}"))));
+    hook.arg(event);
+    hook
+}
+
+#[test]
+fn an_unreadable_event_stops_a_tool_call_and_blocks_nothing_else() {
+    let repo = Scratch::repo(&[]);
+    for host in HOSTS {
+        for input in ["", "[]", "{\"tool_name\": \"Ba"] {
+            let reply = Said::by(&mut hook(&repo, host, "pre-tool"), input).0.to_string();
+            assert!(reply.contains("bearing doctor") && reply.contains("JSON"), "{host}: {reply}");
+        }
+        for event in ["session-start", "prompt", "post-tool", "subagent-start", "subagent-stop", "stop"] {
+            let reply = hook(&repo, host, event).write_stdin("?").assert().success().get_output().stdout.clone();
+            let reply = String::from_utf8(reply).unwrap();
+            assert!(!["block", "deny", "followup"].iter().any(|word| reply.contains(word)), "{host} {event}: {reply}");
+        }
+    }
+    let told = Said::by(&mut hook(&repo, "claude", "stop"), "?").0;
+    assert!(told["systemMessage"].as_str().unwrap().contains("bearing doctor"));
+}
+
+#[test]
+fn an_event_past_the_limit_is_asked_about_or_ignored() {
+    let repo = Scratch::repo(&[]);
+    let huge = format!("{{\"padding\": \"{}\"}}", "x".repeat(33 << 20));
+    assert!(Said::by(&mut hook(&repo, "claude", "pre-tool"), &huge).is("ask").contains("32 MB"));
+    assert_eq!(Said::by(&mut hook(&repo, "claude", "post-tool"), &huge).0, Value::Null);
+}
+
+#[test]
+fn a_git_that_hangs_is_ended_and_the_discard_is_stopped() {
+    let shop = Scratch::shop("");
+    shop.write("../slow/git", "#!/bin/sh\nsleep 60 &\necho $! > \"$HOME/pid\"\nwait\n");
+    shop.sh("chmod +x ../slow/git");
+    let path = format!("{}:{}", shop.home.join("slow").display(), env::var("PATH").unwrap());
+    let agent = Agent::codex(&shop);
+    Said::by(agent.hook().env("PATH", &path), agent.shell_call("ls && npm test")).passes();
+    assert!(!shop.home.join("pid").exists(), "an everyday call started git");
+
+    let said = Said::by(agent.hook().env("PATH", &path), agent.shell_call("git reset --hard"));
+    assert!(said.is("deny").contains("deadline") && said.code().len() == 4, "{said:?}");
+    let left = shop.sh("ps -o stat= -p $(cat ../pid) || true");
+    assert!(left.is_empty() || left.contains('Z'), "git's child is still there: {left}");
+}
+
+#[test]
+fn without_git_harmless_calls_pass_and_discards_are_asked_about() {
+    let shop = Scratch::shop("");
+    let agent = Agent::claude(&shop);
+    Said::by(agent.hook().env("PATH", "/nowhere"), agent.shell_call("ls")).passes();
+    Said::by(agent.hook().env("PATH", "/nowhere"), agent.shell_call("git checkout -- README.md")).is("ask");
+    let prompt = shop.event("UserPromptSubmit", json!({ "prompt": "Go on." }));
+    assert_eq!(Said::by(hook(&shop, "claude", "prompt").env("PATH", "/nowhere"), prompt).0, Value::Null);
+}
+
+#[test]
+fn a_deleted_folder_and_an_unknown_tool_pass() {
+    let shop = Scratch::shop("");
+    let agent = Agent::claude(&shop);
+    let mut call = agent.shell_call("ls");
+    call["cwd"] = json!(shop.repo.join("gone/for/good"));
+    agent.before(&call).passes();
+    agent.before(&agent.call("Daydream", json!({ "about": 7 }))).passes();
+}
+
+#[test]
+fn with_nowhere_to_keep_state_it_still_guards() {
+    let shop = Scratch::shop("");
+    let agent = Agent::codex(&shop);
+    // Permissions would not stop a test that runs as root.
+    shop.write("../a-file", "");
+    for (name, value) in [("HOME", Path::new("")), ("XDG_STATE_HOME", &shop.home.join("a-file"))] {
+        assert_eq!(Said::by(agent.hook().env(name, value), agent.shell_call("ls")).0, Value::Null);
+        let said = Said::by(agent.hook().env(name, value), agent.shell_call("git reset --hard"));
+        assert!(said.is("deny").contains("src/app.js") && !said.is("deny").contains("bearing approve"), "{said:?}");
+    }
+}
+
+#[test]
+fn damaged_approvals_allow_nothing_and_are_left_as_they_are() {
+    let shop = Scratch::shop("");
+    let code = Agent::codex(&shop).tries("git reset --hard").code();
+    let file =
+        fs::read_dir(state(&shop).join("projects")).unwrap().next().unwrap().unwrap().path().join("approvals.json");
+    fs::write(&file, "{oops").unwrap();
+    Agent::codex(&shop).tries("git reset --hard").is("deny");
+    let screen = shop.at_terminal(&["approve", &code], "y\n");
+    assert!(screen.status == 2 && screen.text.contains("is damaged"), "{screen:?}");
+    assert_eq!(fs::read_to_string(file).unwrap(), "{oops");
+}
+
+#[test]
+fn a_probe_is_answered_and_leaves_no_trace() {
+    let shop = Scratch::shop("");
+    let agent = Agent::codex(&shop);
+    Said::by(agent.hook().env("BEARING_PROBE", "1"), agent.shell_call("git reset --hard")).is("deny");
+    Said::by(agent.hook().env("BEARING_PROBE", "1"), agent.shell_call("touch new")).passes();
+    assert!(!state(&shop).exists());
+    agent.tries("ls");
+    assert!(state(&shop).join("fired/codex.pre-tool").exists());
+    assert_eq!(shop.sh("ls -ld ../.local/state/bearing | cut -c1-10"), "drwx------");
+}

@@ -1,0 +1,150 @@
+use bearing_testkit::Scratch;
+use serde_json::json;
+
+use crate::agent::Agent;
+
+/// Plays a story in a fresh shop after a prompt, and says whether the agent may then run `discard`.
+fn may(discard: &str, story: impl FnOnce(Agent, &Scratch)) -> bool {
+    let shop = Scratch::shop("");
+    let agent = Agent::codex(&shop);
+    agent.prompt();
+    story(agent, &shop);
+    agent.tries(discard).decision().is_none()
+}
+
+#[test]
+fn an_agent_may_discard_what_it_wrote() {
+    assert!(may("rm scratch.js", |agent, _| agent.runs("echo 1 > scratch.js")));
+    assert!(may("rm -rf tmp-work", |agent, _| agent.runs("mkdir tmp-work && echo 1 > tmp-work/a.js")));
+    assert!(may("git checkout -- src/util.js", |agent, _| {
+        agent.runs("echo 1 >> src/util.js");
+        agent.prompt();
+        agent.runs("echo 2 >> src/util.js && git add src/util.js");
+        agent.runs("echo 3 >> src/util.js");
+    }));
+    assert!(may("rm b.js", |agent, _| {
+        agent.runs("echo 1 > a.js");
+        agent.runs("mv a.js b.js");
+    }));
+    assert!(may("git checkout -- src/app.js", |agent, shop| {
+        shop.sh("git commit -qam saved");
+        agent.runs("echo 1 >> src/app.js");
+    }));
+}
+
+#[test]
+fn a_file_tools_work_is_the_agents_too_whatever_its_line_endings() {
+    let repo = Scratch::repo(&[(".gitattributes", "*.bat text eol=crlf\n"), ("run.bat", "one\r\n")]);
+    let agent = Agent::claude(&repo);
+    let edit = agent.call("Edit", json!({ "file_path": "run.bat", "old_string": "one", "new_string": "two" }));
+    agent.before(&edit).passes();
+    repo.write("run.bat", "two\r\n");
+    agent.after(&edit);
+    agent.tries("git restore run.bat").passes();
+    agent.in_session("second").tries("git restore run.bat").is("ask");
+}
+
+#[test]
+fn an_agent_may_discard_what_its_programs_made() {
+    assert!(may("rm made.js", |agent, _| {
+        agent.runs_unseen("echo 1 > made.js");
+        agent.prompt();
+        agent.runs("echo 2 >> made.js");
+        agent.runs_unseen("echo formatted > draft; mv draft made.js");
+        agent.prompt();
+    }));
+    assert!(may("rm -rf clone", |agent, _| agent.runs_unseen("git clone -q . clone")));
+}
+
+#[test]
+fn a_save_by_anyone_else_makes_it_the_owners() {
+    assert!(!may("git checkout -- src/app.js", |agent, _| agent.runs("echo 1 >> src/app.js")));
+    assert!(!may("git checkout -- src/util.js", |agent, shop| {
+        agent.runs("echo 1 >> src/util.js");
+        shop.sh("echo owner >> src/util.js");
+        agent.runs("echo 2 >> src/util.js");
+    }));
+    assert!(!may("rm made.js", |agent, shop| {
+        agent.runs("echo 1 > made.js");
+        shop.sh("echo owner >> made.js");
+    }));
+    assert!(!may("rm made.js", |agent, shop| {
+        agent.runs_unseen("echo 1 > made.js");
+        shop.sh("echo owner >> made.js");
+        agent.prompt();
+        agent.runs_unseen("echo 2 >> made.js");
+    }));
+    assert!(!may("rm made.js", |agent, _| {
+        agent.runs("echo 1 > made.js");
+        agent.in_session("second").runs("echo 2 >> made.js");
+    }));
+    assert!(!may("rm -rf clone", |agent, shop| {
+        agent.runs_unseen("git clone -q . clone");
+        shop.write("clone/mine.md", "owner");
+    }));
+}
+
+#[test]
+fn a_file_born_during_a_call_is_not_the_agents_if_another_session_claims_it() {
+    assert!(!may("rm theirs.js", |agent, _| {
+        let long = agent.shell_call("npm test");
+        agent.before(&long).passes();
+        agent.in_session("second").runs("echo 1 > theirs.js");
+        agent.after(&long);
+    }));
+}
+
+#[test]
+fn a_call_that_runs_nothing_or_never_ran_claims_nothing() {
+    assert!(!may("rm mine.md", |agent, shop| {
+        let question = agent.call("request_user_input", json!({}));
+        agent.before(&question).passes();
+        agent.tries("echo 1 > mine.md").passes();
+        shop.sh("sleep 0.02; echo owner > mine.md");
+        agent.after(&question);
+    }));
+}
+
+#[test]
+fn moving_or_rewriting_the_owners_file_does_not_make_it_the_agents() {
+    assert!(!may("rm b.md", |agent, _| agent.runs("mv notes/ideas.md a.md && mv a.md b.md")));
+    assert!(!may("rm -r old", |agent, _| agent.runs("mv notes old")));
+    assert!(!may("rm b.md", |agent, _| agent.runs_unseen("mv notes/ideas.md b.md")));
+    assert!(!may("rm notes/ideas.md", |agent, _| agent.runs_unseen("cp notes/ideas.md x; mv x notes/ideas.md")));
+    assert!(!may("rm notes/ideas.md", |agent, _| {
+        agent.runs("git stash -qu");
+        agent.runs("git stash pop -q");
+    }));
+    assert!(!may("git checkout -- README.md", |agent, _| agent.runs("git stash pop -q && echo 1 >> README.md")));
+}
+
+#[test]
+fn the_owners_staged_version_stays_the_owners() {
+    assert!(!may("git checkout HEAD -- src/util.js", |agent, shop| {
+        shop.sh("echo owner >> src/util.js; git add src/util.js; git show HEAD:src/util.js > src/util.js");
+        agent.runs("echo 1 >> src/util.js");
+    }));
+}
+
+#[test]
+fn outside_the_project_only_what_the_session_created_is_its_own() {
+    assert!(may("rm ../Documents/new.txt", |agent, _| agent.runs("echo 1 > ../Documents/new.txt")));
+    assert!(!may("rm ../Documents/taxes.txt", |agent, _| agent.runs_unseen("echo 1 >> ../Documents/taxes.txt")));
+    assert!(!may("rm -r ../Documents", |agent, _| agent.runs("echo 1 > ../Documents/new.txt")));
+}
+
+#[test]
+fn a_stash_is_the_agents_only_if_all_its_files_were() {
+    assert!(may("git stash drop", |agent, _| {
+        agent.runs("echo 1 >> src/util.js");
+        agent.runs("git stash push -q src/util.js");
+    }));
+    assert!(!may("git stash drop", |agent, _| {
+        agent.runs("echo 1 >> src/util.js");
+        agent.runs("git stash -q");
+    }));
+    assert!(!may("git stash clear", |agent, _| {
+        agent.runs("echo 1 >> src/util.js");
+        agent.runs("git stash push -q src/util.js");
+    }));
+}
