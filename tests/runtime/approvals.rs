@@ -78,7 +78,7 @@ fn lasting_approvals_keep_to_their_rule_target_and_session() {
     agent.tries(&force("one")).passes();
     agent.tries("git push -f origin one").passes();
     agent.tries(&force("two")).code();
-    other.tries("git push -f origin one").code();
+    other.tries(&force("one")).code();
 
     shop.at_terminal(&["approve", &agent.tries(&force("two")).code(), "--always"], "y\n");
     other.tries(&force("two")).passes();

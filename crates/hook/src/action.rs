@@ -46,6 +46,10 @@ pub fn digest(action: &Action, cwd: &Path) -> String {
     hasher.update(cwd.as_os_str().as_bytes()).finalize().to_hex().to_string()
 }
 
+pub fn headline_key(action: &Action) -> String {
+    store::key(headline(action).as_bytes())
+}
+
 /// The same for a call's pre-tool and post-tool events.
 pub fn call_key(call: &Call, session: &str) -> String {
     let id = call.id.clone().unwrap_or_else(|| digest(&call.action, Path::new("")));

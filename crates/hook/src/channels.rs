@@ -1,7 +1,7 @@
 //! Gets text to the model and to the user on hosts that listen only at some events.
 
 use bearing_catalogue::secrets::mask;
-use bearing_model::{Answer, Detail, EventKind, Reply};
+use bearing_model::{Answer, Detail, Reply};
 
 use crate::bearing_command;
 use crate::hook::Hook;
@@ -23,11 +23,10 @@ pub fn route(hook: &Hook, mut reply: Reply) -> Reply {
 pub fn mention_config(hook: &Hook, mut reply: Reply) -> Reply {
     let notice_at = hook.host().can.notice_at;
     let is_heard = notice_at.contains(&hook.kind);
+    let reads_config = matches!(hook.event().detail, Detail::SessionStart | Detail::Prompt { .. } | Detail::PreTool(_));
     // A host that never shows a notice can still have the agent pass it on.
     let is_relayed = notice_at.is_empty() && matches!(reply.answer, Answer::Silent | Answer::Context(_));
-    if !(is_heard || is_relayed)
-        || !matches!(hook.kind, EventKind::SessionStart | EventKind::Prompt | EventKind::PreTool)
-    {
+    if !(is_heard || is_relayed) || !reads_config {
         return reply;
     }
     let config = hook.config();

@@ -62,7 +62,7 @@ impl Case<'_> {
         let asked = self.with(Verdict::Ask);
         let is_open = |finding: &&Finding| !approvals.is_granted(finding, Some(&hook.event().session));
         let open: Vec<&Finding> = asked.iter().copied().filter(is_open).collect();
-        if open.is_empty() || self.spend_approval(&approvals, &open) {
+        if self.spend_approval(&approvals, &open) || open.is_empty() {
             self.log(Outcome::Allowed, &asked, None);
             return self.let_go();
         }

@@ -145,12 +145,13 @@ impl Approvals {
     pub fn approve(&mut self, request: &Request, extent: Extent) {
         let Request { digest, findings, session, .. } = request.clone();
         match extent {
-            Extent::Once => self.grant_areas(&findings, &session),
+            Extent::Once => {
+                self.grant_areas(&findings, &session);
+                self.once.push(Once { digest, findings, at: Timestamp::now(), used: Vec::new() });
+            }
             Extent::Session => findings.iter().for_each(|finding| self.grant(finding, Some(&session))),
-            Extent::Always => return findings.iter().for_each(|finding| self.grant(finding, None)),
+            Extent::Always => findings.iter().for_each(|finding| self.grant(finding, None)),
         }
-        // The retry may come from a new session, as when a headless run is started again.
-        self.once.push(Once { digest, findings, at: Timestamp::now(), used: Vec::new() });
     }
 
     /// One yes covers a protected area for the rest of the session.

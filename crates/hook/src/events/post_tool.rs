@@ -11,7 +11,8 @@ use crate::{action, decide};
 pub fn handle(hook: &Hook, call: &Call) -> Reply {
     let id = &hook.event().session;
     let start = hook.session().and_then(|session| session.record_end(&action::call_key(call, id)).ok()?);
-    if let Some((start, dirs)) = start.filter(|start| !start.asked.is_empty()).zip(hook.state()) {
+    let asked = start.filter(|start| !start.asked.is_empty() && start.action == action::headline_key(&call.action));
+    if let Some((start, dirs)) = asked.zip(hook.state()) {
         let _ = Approvals::update(&hook.project, dirs, |approvals| approvals.grant_areas(&start.asked, id));
         decide::record(hook, call, Outcome::Approved, start.asked, None);
     }

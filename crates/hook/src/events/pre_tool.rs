@@ -45,6 +45,7 @@ fn record_start(hook: &Hook, call: &Call, assessment: &Assessment, disk: &Disk, 
     let event = hook.event();
     let start = Start {
         call: action::call_key(call, &event.session),
+        action: action::headline_key(&call.action),
         at: hook.arrived,
         session: event.session.clone(),
         agent: event.agent.clone(),

@@ -81,16 +81,22 @@ impl Wanted {
         }
     }
 
-    /// Leaves out what is past the limits. Small files go first: they are the likeliest to be written by hand.
-    fn fit(&mut self) {
+    /// Leaves out what is past the limits. Small files that no build makes are kept first: they are the likeliest to
+    /// be written by hand.
+    fn fit(&mut self, root: &Path) {
+        let size: u64 = self.files.values().map(Metadata::len).sum();
+        if size <= LARGEST_FILE && self.files.len() <= MOST_FILES {
+            return;
+        }
+        let is_built = |path: &Path| path.strip_prefix(root).is_ok_and(paths::is_rebuildable);
         let mut by_size: Vec<_> = std::mem::take(&mut self.files).into_iter().collect();
-        by_size.sort_by_key(|(_, file)| file.len());
+        by_size.sort_by_cached_key(|(path, file)| (is_built(path), file.len()));
         let mut total = 0;
         for (path, file) in by_size {
-            total += file.len();
-            if file.len() > LARGEST_FILE || total > LARGEST_CHECKPOINT || self.files.len() >= MOST_FILES {
+            if file.len() > LARGEST_FILE || total + file.len() > LARGEST_CHECKPOINT || self.files.len() >= MOST_FILES {
                 self.left_out.push(path.into());
             } else {
+                total += file.len();
                 self.files.insert(path, file);
             }
         }
@@ -124,7 +130,7 @@ impl store::Format for Cache {
 impl Checkpoints {
     /// Saves a checkpoint, unless it would be empty or the same as the newest.
     pub fn save(&self, cause: Cause, mut wanted: Wanted) -> Result<Saved> {
-        wanted.fit();
+        wanted.fit(&self.root);
         if wanted.files.is_empty() && wanted.staged.is_empty() && wanted.dropped.is_empty() {
             return Ok(Saved { id: None, left_out: wanted.left_out });
         }

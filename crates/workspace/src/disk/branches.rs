@@ -1,6 +1,6 @@
 //! Whether a branch's work lives on elsewhere: merged, pushed, rebased or squashed.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ffi::OsStr;
 use std::path::Path;
 
@@ -15,6 +15,8 @@ const TRUNKS: [&str; 4] = ["main", "master", "develop", "trunk"];
 /// Changes without their context, which differs once other work has landed nearby.
 const BARE_PATCH: [&str; 6] = ["diff-tree", "-r", "-p", "-U0", "--full-index", "--no-renames"];
 const MOST_PATHSPECS: usize = 500;
+/// A copy lands soon after the fork, so of the commits that touch the same files only the oldest are compared.
+const MOST_CANDIDATES: usize = 200;
 
 pub(super) fn commits_only_on(refs: &dyn History, repo: &Path, branch: &str, keeping: Option<&str>) -> Result<usize> {
     let git = Git::at(repo);
@@ -29,11 +31,9 @@ pub(super) fn commits_only_on(refs: &dyn History, repo: &Path, branch: &str, kee
         return Ok(0);
     }
     for base in landing_places(git, branch, &kept)?.lines() {
-        let range = format!("{base}...{tip}");
-        let unpicked = git.text(&["rev-list", "--cherry-pick", "--right-only", "--no-merges", &range, "--"])?;
-        only = unpicked.lines().filter_map(|commit| only.get(commit).copied()).collect();
-        if only.is_empty() || is_squashed_into(git, base, &tip)? {
-            return Ok(0);
+        drop_landed(git, base, &tip, &mut only)?;
+        if only.is_empty() {
+            break;
         }
     }
     Ok(only.len())
@@ -47,28 +47,35 @@ fn landing_places(git: Git, branch: &str, kept: &[&str]) -> Result<String> {
     git.text(&fixed.chain(local).chain(remote).chain(["--".to_owned()]).collect::<Vec<_>>())
 }
 
-/// Whether one commit on `base` makes the branch's whole change.
-fn is_squashed_into(git: Git, base: &str, tip: &str) -> Result<bool> {
-    // Unrelated histories have no fork.
-    let Ok(fork) = git.text(&["merge-base", base, tip]) else { return Ok(false) };
-    let names = git.bytes(&["diff-tree", "-r", "-z", "--name-only", "--no-renames", &fork, tip])?;
-    let mut paths: Vec<&OsStr> = listed_paths(&names).map(Path::as_os_str).collect();
-    if paths.len() > MOST_PATHSPECS {
-        paths.clear();
-    }
-    let on_paths = |args: &[&str], input: &[u8]| {
-        git.fed(&args.iter().chain(&["--"]).map(OsStr::new).chain(paths.iter().copied()).collect::<Vec<_>>(), input)
-    };
-    let candidates = on_paths(&["rev-list", "--no-merges", &format!("{fork}..{base}")], &[])?;
+/// Removes the commits whose changes `base` has too: one by one after a rebase, or all at once after a squash.
+fn drop_landed(git: Git, base: &str, tip: &str, only: &mut HashSet<&str>) -> Result<()> {
+    // Unrelated histories have no fork, and a base that has not moved since the fork has no copies.
+    let Some(fork) = git.text(&["merge-base", base, tip]).ok().filter(|fork| fork != base) else { return Ok(()) };
+    let commits = only.iter().flat_map(|&commit| [commit, "\n"]).collect::<String>().into_bytes();
+    let names = git.fed(&["diff-tree", "-r", "-z", "--name-only", "--no-commit-id", "--stdin"], &commits)?;
+    let paths: BTreeSet<&OsStr> = listed_paths(&names).map(Path::as_os_str).collect();
+    let range = format!("{fork}..{base}");
+    let mut walk = ["rev-list", "--no-merges", "--reverse", &range, "--"].map(OsStr::new).to_vec();
+    walk.extend(paths.iter().filter(|_| paths.len() <= MOST_PATHSPECS));
+    let candidates: String = git.text(&walk)?.lines().take(MOST_CANDIDATES).flat_map(|it| [it, "\n"]).collect();
     if candidates.is_empty() {
-        return Ok(false);
+        return Ok(());
     }
-    let landed = patch_ids(git, &on_paths(&[&BARE_PATCH[..], &["--stdin"]].concat(), &candidates)?)?;
-    let whole = patch_ids(git, &git.bytes(&[&BARE_PATCH[..], &[&fork, tip]].concat())?)?;
-    Ok(!whole.is_disjoint(&landed))
+    let landed: HashSet<String> =
+        patch_ids(git, &["--stdin"], candidates.as_bytes())?.into_iter().map(|(id, _)| id).collect();
+    if patch_ids(git, &[&fork, tip], &[])?.iter().any(|(whole, _)| landed.contains(whole)) {
+        only.clear();
+        return Ok(());
+    }
+    for (_, commit) in patch_ids(git, &["--stdin"], &commits)?.iter().filter(|(id, _)| landed.contains(id)) {
+        only.remove(commit.as_str());
+    }
+    Ok(())
 }
 
-fn patch_ids(git: Git, patches: &[u8]) -> Result<HashSet<String>> {
-    let ids = git.fed(&["patch-id", "--stable"], patches)?;
-    Ok(String::from_utf8_lossy(&ids).lines().filter_map(|line| Some(line.split_once(' ')?.0.to_owned())).collect())
+/// The id of each change that `git diff-tree` finds, with its commit.
+fn patch_ids(git: Git, of: &[&str], input: &[u8]) -> Result<Vec<(String, String)>> {
+    let ids = git.fed(&["patch-id", "--stable"], &git.fed(&[&BARE_PATCH[..], of].concat(), input)?)?;
+    let pair = |line: &str| line.split_once(' ').map(|(id, commit)| (id.to_owned(), commit.to_owned()));
+    Ok(String::from_utf8_lossy(&ids).lines().filter_map(pair).collect())
 }

@@ -40,6 +40,9 @@ impl Record {
 pub struct Start {
     /// Pairs it with its end.
     pub call: String,
+    /// Stands for the command, or for the tool and its file.
+    #[serde(default)]
+    pub action: String,
     pub at: Timestamp,
     pub session: String,
     /// The subagent, on hosts that tell.
