@@ -140,6 +140,14 @@ fn secrets_in_output_are_kept_nowhere() {
 }
 
 #[test]
+fn a_secret_in_a_checks_command_is_not_printed() {
+    let shop = running(&format!("true {}", token()));
+    let printed =
+        [&["verify"][..], &["verify", "--json"], &["status", "--json"]].map(|args| says(&shop, args, 0)).concat();
+    assert!(!printed.contains(&token()), "{printed}");
+}
+
+#[test]
 fn runs_at_the_same_time_take_turns() {
     let shop = running("mkdir ../busy && echo run >> ../runs && sleep 0.3 && rmdir ../busy");
     let start = |_| shop.command("bearing").arg("verify").stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();

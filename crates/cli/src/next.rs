@@ -3,6 +3,7 @@ use bearing_app::Context;
 use bearing_app::handoff::{Resumption, next};
 use clap::Args;
 
+use crate::text::printable;
 use crate::{Outcome, Output};
 
 /// Resume from the newest handoff: what has moved since, and the next step
@@ -13,7 +14,7 @@ pub struct Next {}
 impl Next {
     pub fn run(self, out: &Output) -> Result<Outcome> {
         let resumption = next(&Context::here()?)?;
-        out.report(&resumption, || text(&resumption))?;
+        out.report_masked(&resumption, || printable(&text(&resumption)))?;
         Ok(resumption.next.is_some().into())
     }
 }

@@ -6,6 +6,7 @@ use std::io::{ErrorKind, Write};
 use anstyle::{AnsiColor, Style};
 use anyhow::Result;
 use bearing_app::Refusal;
+use bearing_catalogue::secrets::mask;
 use serde::Serialize;
 
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -31,7 +32,19 @@ pub struct Output {
 impl Output {
     /// Prints a command's result: `value` under `--json`, and `text` otherwise.
     pub fn report(&self, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
-        let text = if self.json { serde_json::to_string_pretty(value)? } else { text() };
+        Self::print(&self.render(value, text)?)
+    }
+
+    /// The same for a result that quotes the user's files, such as a check's command or a handoff.
+    pub fn report_masked(&self, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
+        Self::print(&mask(&self.render(value, text)?))
+    }
+
+    fn render(&self, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<String> {
+        Ok(if self.json { serde_json::to_string_pretty(value)? } else { text() })
+    }
+
+    fn print(text: &str) -> Result<()> {
         match writeln!(anstream::stdout(), "{}", text.trim_end()) {
             // A reader such as `head` has seen enough.
             Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),

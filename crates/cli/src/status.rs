@@ -1,8 +1,9 @@
 use anyhow::Result;
 use bearing_app::{Context, status};
+use bearing_workspace::turn::LastTurn;
 use clap::Args;
-use jiff::tz::TimeZone;
 
+use crate::text::local_time;
 use crate::{Outcome, Output, verify};
 
 /// Show where this project stands: its checks, its last turn and what waits for you
@@ -13,7 +14,9 @@ pub struct Status {}
 impl Status {
     pub fn run(self, out: &Output) -> Result<Outcome> {
         let status = status::status(&Context::here()?)?;
-        out.report(&status, || rows(&status).iter().map(|(label, text)| format!("{label:10} {text}\n")).collect())?;
+        out.report_masked(&status, || {
+            rows(&status).iter().map(|(label, text)| format!("{label:10} {text}\n")).collect()
+        })?;
         Ok(Outcome::Yes)
     }
 }
@@ -30,10 +33,8 @@ fn rows(status: &status::Status) -> Vec<(&'static str, String)> {
     } else if status.checks.is_empty() {
         rows.push(("Checks", "none are defined in bearing.toml, so nothing is verified".to_owned()));
     }
-    rows.extend(status.last_turn.iter().map(|turn| {
-        let at = turn.at.to_zoned_datetime(TimeZone::system()).strftime("%F %R");
-        ("Last turn", format!("{} ({}, {at})", turn.line, turn.host))
-    }));
+    let ended = |turn: &LastTurn| ("Last turn", format!("{} ({}, {})", turn.line, turn.host, local_time(turn.at)));
+    rows.extend(status.last_turn.iter().map(ended));
     rows.extend(status.waiting.iter().map(|setting| ("Waiting", format!("{setting} needs `bearing approve`"))));
     rows.extend(status.handoff.iter().map(|path| ("Handoff", format!("{}; see `bearing next`", path.display()))));
     rows

@@ -1,15 +1,16 @@
 use std::time::Duration;
 
-use anstyle::{AnsiColor, Style};
 use anyhow::Result;
 use bearing_app::Context;
 use bearing_app::verify::{Checked, Progress, Rerun, Verification, verify};
+use bearing_catalogue::secrets::mask;
 use bearing_model::proof::{CheckState, Standing};
 use bearing_workspace::process::End;
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::output::BAD;
+use crate::text::{GOOD, WARN};
 use crate::{Outcome, Output};
 
 /// A pass needs only its summary, and every line costs an agent tokens.
@@ -31,7 +32,7 @@ impl Verify {
     pub fn run(self, out: &Output) -> Result<Outcome> {
         let rerun = if self.force { Rerun::Always } else { Rerun::UnlessFresh };
         let verification = verify(&Context::here()?, &self.names, rerun, &mut progress(out))?;
-        out.report(&verification, || text(&verification))?;
+        out.report_masked(&verification, || text(&verification))?;
         Ok(verification.passed.into())
     }
 }
@@ -42,7 +43,7 @@ pub fn progress(out: &Output) -> impl FnMut(Progress<'_>) {
     move |progress| match progress {
         Progress::Waiting => out.note("Waiting for another run of the checks to end"),
         Progress::Started(check) => {
-            out.note(format_args!("Running {}: {}", check.name, check.run));
+            out.note(format_args!("Running {}: {}", check.name, mask(&check.run)));
             let style = ProgressStyle::with_template("{spinner} {elapsed}")
                 .unwrap_or_else(|_| ProgressStyle::default_spinner());
             clock = ProgressBar::new_spinner().with_style(style);
@@ -68,10 +69,10 @@ pub fn text(verification: &Verification) -> String {
 
 /// A check and its standing, in colour.
 pub fn state(state: &CheckState) -> String {
-    let style: Style = match state.standing {
-        Standing::Passed => AnsiColor::Green.on_default(),
+    let style = match state.standing {
+        Standing::Passed => GOOD,
         Standing::Failed(_) => BAD,
-        Standing::Stale(_) | Standing::NeverRun => AnsiColor::Yellow.on_default(),
+        Standing::Stale(_) | Standing::NeverRun => WARN,
     };
     format!("{style}{state}{style:#}")
 }

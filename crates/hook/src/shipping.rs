@@ -1,5 +1,6 @@
 //! The commit gate and the push gate, for an agent's tool calls and for git's own hooks.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -8,8 +9,8 @@ use bearing_model::config::Check;
 use bearing_model::proof::some_of;
 use bearing_model::{Change, Content, Effect, Finding, Push, Step};
 use bearing_policy::{Assessment, Progress, shipping};
-use bearing_workspace::git::State;
-use bearing_workspace::leaks::{self, Leak};
+use bearing_workspace::git::{Changed, State};
+use bearing_workspace::leaks::{self, Leak, Taken, is_below};
 use bearing_workspace::snapshot::Snapshot;
 use bearing_workspace::{Dirs, Project, Result, config, receipts};
 
@@ -45,22 +46,30 @@ pub fn leak_findings(leaks: &[Leak]) -> Vec<Finding> {
 fn commit(repo: &Path, paths: &[PathBuf], earlier: &[Step]) -> Result<Vec<Finding>> {
     // A repository that the same command creates has nothing to ask git about yet.
     let Some(project) = checkout_at(repo) else { return Ok(Vec::new()) };
-    let mut leaks = leaks::to_be_committed(&project, paths)?;
+    let taken = taken(paths, earlier);
+    let mut leaks = leaks::to_be_committed(&project, &taken)?;
     for step in earlier {
-        leaks.extend(about_to_be_written(&project, paths, &step.effect));
+        leaks.extend(about_to_be_written(&project, &taken, &step.effect));
     }
     Ok(leak_findings(&leaks))
 }
 
+/// `git commit -a` and `git add -u` leave untracked files alone.
+fn taken(paths: &[PathBuf], earlier: &[Step]) -> Taken {
+    let adds_new = |step: &Step| runs(step, "git", &["add", "stage"]) && !runs(step, "git", &["-u", "--update"]);
+    let untracked = if earlier.iter().any(adds_new) { paths.to_vec() } else { Vec::new() };
+    Taken { tracked: paths.to_vec(), untracked }
+}
+
 /// Secrets that the same command writes into a file before it commits that file.
-fn about_to_be_written(project: &Project, committed: &[PathBuf], effect: &Effect) -> Vec<Leak> {
+fn about_to_be_written(project: &Project, taken: &Taken, effect: &Effect) -> Vec<Leak> {
     let Effect::Write { path, change } = effect else { return Vec::new() };
     let (text, appends) = match change {
         Change::Replace(Content::Literal(text)) => (text, false),
         Change::Append(Content::Literal(text)) => (text, true),
         _ => return Vec::new(),
     };
-    let is_committed = committed.iter().any(|named| path.starts_with(named));
+    let is_committed = is_below(path, if path.exists() { &taken.tracked } else { &taken.untracked });
     let Some(relative) = path.strip_prefix(&project.root).ok().filter(|_| is_committed) else { return Vec::new() };
     let old = fs::read_to_string(path).unwrap_or_default();
     let leaks = leaks::in_text(relative, 1 + if appends { old.lines().count() } else { 0 }, text, &old);
@@ -76,7 +85,9 @@ pub fn push(push: &Push, dirs: Option<&Dirs>, earlier: &[Step]) -> Result<Vec<Fi
     let Some(pushed) = pushed_content(&project, source, &files, earlier)? else { return Ok(Vec::new()) };
     let states = receipts::standings(&project, &checks, &files);
     let is_failing = states.iter().any(|state| state.standing.is_failed());
-    if !is_failing && (earlier.iter().any(is_verify) || is_verified(&project, &checks, &pushed)) {
+    if !is_failing
+        && (earlier.iter().any(|step| runs(step, "bearing", &["verify"])) || is_verified(&project, &checks, &pushed))
+    {
         return Ok(Vec::new());
     }
     Ok(Vec::from_iter(shipping::push(push, &states, &pushed.changed_since(&files, &project)?)))
@@ -84,17 +95,15 @@ pub fn push(push: &Push, dirs: Option<&Dirs>, earlier: &[Step]) -> Result<Vec<Fi
 
 /// `None` if there is no commit to push.
 fn pushed_content(project: &Project, source: &str, files: &Snapshot, earlier: &[Step]) -> Result<Option<Snapshot>> {
-    let commits = earlier.iter().filter_map(|step| match &step.effect {
-        Effect::Commit { repo, paths } if *repo == project.root => Some(paths),
+    let last_commit = earlier.iter().rev().find_map(|step| match &step.effect {
+        Effect::Commit { repo, paths } if *repo == project.root => Some(taken(paths, earlier)),
         _ => None,
     });
-    if commits.clone().next().is_some() {
-        let is_staged = |state: &State| matches!(state, State::Tracked { unstaged: false, .. });
-        let is_named = |path: &Path| commits.clone().flatten().any(|named| project.root.join(path).starts_with(named));
-        let changed = project.git().status()?.changed.into_iter();
-        let left: Vec<_> =
-            changed.filter(|it| !is_staged(&it.state) && !is_named(&it.path)).map(|it| it.path).collect();
-        return Ok(Some(files.without_edits(|path| left.iter().any(|left| left == path))));
+    if let Some(taken) = last_commit {
+        let is_left =
+            |it: &Changed| !matches!(it.state, State::Tracked { unstaged: false, .. }) && !taken.has(project, it);
+        let left: HashSet<_> = project.git().status()?.changed.into_iter().filter(is_left).map(|it| it.path).collect();
+        return Ok(Some(files.without_edits(|path| left.contains(path))));
     }
     let resolve =
         |name: &str| project.git().text(&["rev-parse", "--verify", "--end-of-options", &format!("{name}^{{commit}}")]);
@@ -107,8 +116,9 @@ fn is_verified(project: &Project, checks: &[Check], content: &Snapshot) -> bool 
     receipts::standings(project, checks, content).iter().all(|state| state.standing.is_passed())
 }
 
-fn is_verify(step: &Step) -> bool {
-    matches!(&step.effect, Effect::Run { program, args } if program == "bearing" && args.iter().any(|arg| arg == "verify"))
+fn runs(step: &Step, name: &str, with_any: &[&str]) -> bool {
+    let Effect::Run { program, args } = &step.effect else { return false };
+    program == name && args.iter().any(|arg| with_any.contains(&arg.as_str()))
 }
 
 fn checkout_at(root: &Path) -> Option<Project> {

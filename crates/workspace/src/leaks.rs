@@ -8,7 +8,7 @@ use bearing_catalogue::paths::{is_secret_file, is_test};
 use bearing_catalogue::secrets::{find, mask};
 use serde::Serialize;
 
-use crate::git::{State, children};
+use crate::git::{Changed, State, children};
 use crate::{Error, Project, Result, store};
 
 /// Makes `diff` and `log` print bare added and removed lines, whatever the user has configured.
@@ -49,16 +49,33 @@ pub fn staged(project: &Project, index: Option<&Path>) -> Result<Vec<Leak>> {
     patch(project, &["diff", "--cached"], index)
 }
 
-/// In a commit of the index together with the present content at or below `paths`, which are absolute.
-pub fn to_be_committed(project: &Project, paths: &[PathBuf]) -> Result<Vec<Leak>> {
+/// What a commit takes from the working files, beside the index. Paths are absolute, and cover all below them.
+#[derive(Clone, Debug, Default)]
+pub struct Taken {
+    pub tracked: Vec<PathBuf>,
+    pub untracked: Vec<PathBuf>,
+}
+
+impl Taken {
+    pub fn has(&self, project: &Project, changed: &Changed) -> bool {
+        let named = if changed.state == State::Untracked { &self.untracked } else { &self.tracked };
+        is_below(&project.root.join(&changed.path), named)
+    }
+}
+
+pub fn is_below(path: &Path, any: &[PathBuf]) -> bool {
+    any.iter().any(|above| path.starts_with(above))
+}
+
+pub fn to_be_committed(project: &Project, taken: &Taken) -> Result<Vec<Leak>> {
     let mut leaks = staged(project, None)?;
-    if paths.is_empty() {
+    if taken.tracked.is_empty() {
         return Ok(leaks);
     }
     let status = project.git().status()?;
-    let is_named = |path: &Path| paths.iter().any(|named| project.root.join(path).starts_with(named));
+    let is_named = |path: &Path| is_below(&project.root.join(path), &taken.tracked);
     leaks.retain(|leak| !is_named(Path::new(&leak.path)));
-    let named = || status.changed.iter().filter(|changed| is_named(&changed.path));
+    let named = || status.changed.iter().filter(|changed| taken.has(project, changed));
     if named().any(|changed| changed.state != State::Untracked) {
         let base = status.head.clone().map_or_else(|| empty_tree(project), Ok)?;
         leaks
