@@ -1,16 +1,14 @@
 //! When each host last ran a hook: the modification times of empty files, which cost a hook almost nothing.
 
 use std::path::PathBuf;
-use std::time::SystemTime;
 
 use bearing_model::EventKind;
 use jiff::Timestamp;
 
-use crate::{Dirs, IoContext, Result, store};
+use crate::{Dirs, Result, store};
 
 pub fn record(dirs: &Dirs, host: &str, kind: EventKind) -> Result<()> {
-    let marker = marker(dirs, host, kind);
-    store::open_to_append(&marker)?.set_modified(SystemTime::now()).at(&marker)
+    store::touch(&marker(dirs, host, kind))
 }
 
 /// When the host last sent any event.

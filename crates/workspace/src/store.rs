@@ -4,6 +4,7 @@ use std::fs::{self, DirBuilder, File, Metadata};
 use std::io::{ErrorKind, Write};
 use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use jiff::Timestamp;
 use serde::de::DeserializeOwned;
@@ -81,6 +82,11 @@ pub fn open_to_append(path: &Path) -> Result<File> {
 /// A short name for anything, fit to be a file's.
 pub fn key(bytes: &[u8]) -> String {
     blake3::hash(bytes).to_hex().chars().take(16).collect()
+}
+
+/// Marks the present moment as an empty file's modification time, which costs far less than replacing a file.
+pub fn touch(path: &Path) -> Result<()> {
+    open_to_append(path)?.set_modified(SystemTime::now()).at(path)
 }
 
 pub fn modified(path: &Path) -> Option<Timestamp> {

@@ -1,10 +1,8 @@
 //! Removes state that has outlived its use, in every project, at most once a day.
 
-use std::time::SystemTime;
-
 use jiff::{SignedDuration, Timestamp};
 
-use crate::{Dirs, IoContext, Result, checkpoint, log, session, store};
+use crate::{Dirs, Result, checkpoint, log, session, store};
 
 const DAY: SignedDuration = SignedDuration::from_hours(24);
 const SESSION_DAYS: i32 = 14;
@@ -15,7 +13,7 @@ pub fn sweep(dirs: &Dirs) -> Result<()> {
     if store::modified(&marker).is_some_and(|swept| now.duration_since(swept).abs() < DAY) {
         return Ok(());
     }
-    store::open_to_append(&marker)?.set_modified(SystemTime::now()).at(&marker)?;
+    store::touch(&marker)?;
     let projects = store::children(&dirs.state.join("projects")).into_iter().map(|project| {
         session::prune(&project, now - DAY * SESSION_DAYS);
         checkpoint::prune(&project)

@@ -32,15 +32,6 @@ pub struct Session {
 }
 
 #[derive(Serialize, Deserialize)]
-struct LastPrompt {
-    at: Timestamp,
-}
-
-impl store::Format for LastPrompt {
-    const VERSION: u32 = 1;
-}
-
-#[derive(Serialize, Deserialize)]
 struct Held {
     text: String,
 }
@@ -77,10 +68,6 @@ impl Session {
         store::modified(&self.file(JOURNAL))
     }
 
-    pub fn last_prompt(&self) -> Result<Option<Timestamp>> {
-        Ok(store::load::<LastPrompt>(&self.file("prompt.json"))?.map(|prompt| prompt.at))
-    }
-
     pub fn record_start(&self, start: Start) -> Result<()> {
         self.mark(&Record::Start(start))
     }
@@ -100,9 +87,9 @@ impl Session {
 
     /// Notes the files that git does not track, so that one that a program later rewrites does not look new.
     pub fn record_prompt(&self, root: &Path, status: &Status) -> Result<()> {
-        let at = Timestamp::now();
+        let marker = self.file("prompted");
         // Files are stamped by a clock that runs up to a tick behind.
-        let since = self.last_prompt()?.map(|last| last - jiff::SignedDuration::from_secs(1));
+        let since = store::modified(&marker).map(|last| last - jiff::SignedDuration::from_secs(1));
         let loose = status.changed.iter().filter(|it| !matches!(it.state, State::Tracked { committed: Some(_), .. }));
         let files = loose.filter_map(|changed| {
             let path = root.join(&changed.path);
@@ -113,7 +100,7 @@ impl Session {
         if !files.is_empty() {
             lines::append(&self.file(JOURNAL), &Record::Seen { files })?;
         }
-        store::save(&self.file("prompt.json"), &LastPrompt { at })
+        store::touch(&marker)
     }
 
     /// True the first time that the session is asked about this text, and whenever that cannot be remembered.
