@@ -1,6 +1,6 @@
 //! Remembers what was learned from a file for as long as the file is not written again.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::fs::Metadata;
 use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
@@ -42,10 +42,10 @@ pub struct Unwatched {
 #[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 struct Known {
     #[serde(with = "pairs")]
-    ids: BTreeMap<StoredPath, (Stamp, String)>,
+    ids: HashMap<StoredPath, (Stamp, String)>,
     /// By the index that marks them.
     #[serde(with = "pairs")]
-    unwatched: BTreeMap<StoredPath, (Stamp, Vec<Unwatched>)>,
+    unwatched: HashMap<StoredPath, (Stamp, Vec<Unwatched>)>,
 }
 
 impl store::Format for Known {

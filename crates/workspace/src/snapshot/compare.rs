@@ -34,6 +34,9 @@ impl Snapshot {
 }
 
 fn between(old: &Snapshot, new: &Snapshot, root: &Path) -> Result<Vec<Difference>> {
+    if old == new {
+        return Ok(Vec::new());
+    }
     let commits = between_commits(old.head(), new.head(), root)?;
     let paths: BTreeSet<_> = commits.keys().chain(old.dirty.keys()).chain(new.dirty.keys()).collect();
     let mut differences = Vec::new();

@@ -144,17 +144,16 @@ fn starts_with_date(name: &[u8]) -> bool {
 
 /// Stores a map as a list, because a JSON key cannot hold a path that is not UTF-8.
 mod pairs {
-    use serde::{Deserializer, Serializer};
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-    use super::{BTreeMap, Deserialize, Serialize, StoredPath};
-
-    pub fn serialize<V: Serialize, S: Serializer>(map: &BTreeMap<StoredPath, V>, out: S) -> Result<S::Ok, S::Error> {
+    pub fn serialize<M: IntoIterator<Item: Serialize>, S: Serializer>(map: M, out: S) -> Result<S::Ok, S::Error> {
         out.collect_seq(map)
     }
 
-    pub fn deserialize<'a, V: Deserialize<'a>, D: Deserializer<'a>>(
-        input: D,
-    ) -> Result<BTreeMap<StoredPath, V>, D::Error> {
-        Ok(Vec::deserialize(input)?.into_iter().collect())
+    pub fn deserialize<'a, M, D: Deserializer<'a>>(input: D) -> Result<M, D::Error>
+    where
+        M: IntoIterator<Item: Deserialize<'a>> + FromIterator<M::Item>,
+    {
+        Ok(Vec::<M::Item>::deserialize(input)?.into_iter().collect())
     }
 }

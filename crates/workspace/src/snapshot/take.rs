@@ -1,6 +1,6 @@
 //! Looks at the files that may differ from HEAD.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -21,6 +21,7 @@ struct Suspect {
     present: bool,
 }
 
+/// In order, so that a run that was cut short and the next one read the same files first.
 type Suspects = BTreeMap<PathBuf, Suspect>;
 
 pub fn project(project: &Project, status: Option<&Status>, cache: &mut Cache) -> Result<Snapshot> {
@@ -76,9 +77,9 @@ fn exists(project: &Project, path: &Path) -> bool {
     project.root.join(path).symlink_metadata().is_ok()
 }
 
-fn contents(project: &Project, suspects: &Suspects, cache: &mut Cache) -> Result<BTreeMap<PathBuf, Content>> {
+fn contents(project: &Project, suspects: &Suspects, cache: &mut Cache) -> Result<HashMap<PathBuf, Content>> {
     let mut hasher = Hasher::new(project);
-    let mut contents = BTreeMap::new();
+    let mut contents = HashMap::new();
     let mut left_to_git = Vec::new();
     for (path, suspect) in suspects.iter().filter(|(_, suspect)| suspect.present) {
         let file = StoredPath(project.root.join(path));
