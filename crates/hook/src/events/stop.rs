@@ -46,7 +46,7 @@ pub fn handle(hook: &Hook, ending: Ending) -> Result<Reply> {
 
 /// For a turn whose start was missed, as when the project was activated in it: the files that its calls wrote count.
 fn unmarked_turn(hook: &Hook, session: &Session, files: &Snapshot) -> Result<Turn> {
-    let (journal, since) = (session.journal()?, session.last_prompt()?);
+    let (journal, since) = (session.journal()?, session.last_prompt());
     let calls = journal.calls.iter().filter(|call| Some(call.start.at) >= since);
     let written: HashSet<_> = calls.flat_map(Call::written).collect();
     let baseline = files.without_edits(|path| written.contains(hook.project.root.join(path).as_path()));

@@ -22,6 +22,7 @@ use crate::{Dirs, IoContext, Project, Result, lines, store};
 use journal::Record;
 
 const HELD: &str = "held.jsonl";
+const PROMPTED: &str = "prompted";
 const JOURNAL: &str = "journal.jsonl";
 /// A call's start is looked for this far back, which is hundreds of calls.
 const TAIL: u64 = 256 << 10;
@@ -68,6 +69,10 @@ impl Session {
         store::modified(&self.file(JOURNAL))
     }
 
+    pub fn last_prompt(&self) -> Option<Timestamp> {
+        store::modified(&self.file(PROMPTED))
+    }
+
     pub fn record_start(&self, start: Start) -> Result<()> {
         self.mark(&Record::Start(start))
     }
@@ -87,9 +92,8 @@ impl Session {
 
     /// Notes the files that git does not track, so that one that a program later rewrites does not look new.
     pub fn record_prompt(&self, root: &Path, status: &Status) -> Result<()> {
-        let marker = self.file("prompted");
         // Files are stamped by a clock that runs up to a tick behind.
-        let since = store::modified(&marker).map(|last| last - jiff::SignedDuration::from_secs(1));
+        let since = self.last_prompt().map(|last| last - jiff::SignedDuration::from_secs(1));
         let loose = status.changed.iter().filter(|it| !matches!(it.state, State::Tracked { committed: Some(_), .. }));
         let files = loose.filter_map(|changed| {
             let path = root.join(&changed.path);
@@ -100,7 +104,7 @@ impl Session {
         if !files.is_empty() {
             lines::append(&self.file(JOURNAL), &Record::Seen { files })?;
         }
-        store::touch(&marker)
+        store::touch(&self.file(PROMPTED))
     }
 
     /// True the first time that the session is asked about this text, and whenever that cannot be remembered.
