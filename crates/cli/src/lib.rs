@@ -4,10 +4,12 @@ mod approve;
 mod check;
 mod closeout;
 mod completions;
+mod doctor;
 mod gate;
 mod git_hook;
 mod handoff;
 mod init;
+mod install;
 mod log;
 mod next;
 mod output;
@@ -43,6 +45,10 @@ pub struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    Install(install::Install),
+    Uninstall(install::Uninstall),
+    Doctor(doctor::Doctor),
+    Plugin(install::Plugin),
     Check(check::Check),
     Approve(approve::Approve),
     Undo(undo::Undo),
@@ -62,6 +68,10 @@ enum Command {
 impl Command {
     fn run(self, out: &Output) -> Result<Outcome> {
         match self {
+            Self::Install(command) => command.run(out),
+            Self::Uninstall(command) => command.run(out),
+            Self::Doctor(command) => command.run(out),
+            Self::Plugin(command) => command.run(out),
             Self::Check(command) => command.run(out),
             Self::Approve(command) => command.run(out),
             Self::Undo(command) => command.run(out),

@@ -8,13 +8,15 @@ mod replies;
 mod tools;
 
 use std::fmt;
+use std::path::Path;
 
 use bearing_model::{Answer, Detail, Event, EventKind, Reply};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 pub use capabilities::{Capabilities, Compaction, Continuation, OffSwitches};
 pub use hosts::{ALL, CLAUDE, CODEX, COPILOT, CURSOR, GEMINI, GROK, KIMI, OPENCODE, PI};
 use payload::Payload;
+use tools::{Shape, Tools};
 
 /// An agent host that can run Bearing's hooks.
 pub struct Host {
@@ -34,6 +36,7 @@ pub struct Host {
 }
 
 struct Wire {
+    tools: &'static Tools,
     read: fn(EventKind, &mut Payload<'_>) -> Result<Event, Fault>,
     /// Gets only answers that the host can honour for this event.
     write: fn(&Outgoing<'_>) -> Value,
@@ -91,6 +94,14 @@ impl Host {
     /// The hook binary's file name.
     pub fn binary(&self) -> String {
         format!("bearing-hook-{}", self.name)
+    }
+
+    /// A pre-tool payload that this host's hook reads as a shell command, to test an install with.
+    pub fn probe(&self, command: &str, cwd: &Path) -> String {
+        let shell = self.wire.tools.known.iter().find(|(_, shape)| matches!(shape, Shape::Shell { .. }));
+        let (tool, cwd, input) = (shell.map(|(name, _)| name), cwd.to_string_lossy(), json!({ "command": command }));
+        json!({ "session_id": "probe", "cwd": cwd, "tool_name": tool, "toolName": tool, "tool_input": input })
+            .to_string()
     }
 
     /// Reads what this host's hook was given on standard input.

@@ -33,7 +33,7 @@ pub static CLAUDE: Host = Host {
             ".claude/settings.local.json",
         ],
         keys: &["hooks", "disableAllHooks", "allowManagedHooksOnly", "enabledPlugins", "extraKnownMarketplaces"],
-        paths: &["~/.claude/plugins", "/etc/claude-code"],
+        paths: &["~/.claude/skills/bearing", "~/.claude/plugins", "/etc/claude-code"],
         commands: &[
             &["plugin", "disable"],
             &["plugin", "uninstall"],
@@ -45,6 +45,7 @@ pub static CLAUDE: Host = Host {
         variables: &["CLAUDE_CONFIG_DIR"],
     },
     wire: Wire {
+        tools: &TOOLS,
         read,
         write: replies::nested,
         guests: &[

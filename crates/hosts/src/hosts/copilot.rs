@@ -36,7 +36,7 @@ pub static COPILOT: Host = Host {
         flags: &[],
         variables: &["COPILOT_HOME"],
     },
-    wire: Wire { read, write, guests: &[] },
+    wire: Wire { tools: &TOOLS, read, write, guests: &[] },
 };
 
 const WRITE: Shape = Shape::Write { path: "path", content: "file_text" };

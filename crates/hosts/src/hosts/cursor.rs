@@ -34,7 +34,7 @@ pub static CURSOR: Host = Host {
         flags: &[],
         variables: &[],
     },
-    wire: Wire { read, write, guests: &[] },
+    wire: Wire { tools: &TOOLS, read, write, guests: &[] },
 };
 
 static TOOLS: Tools = Tools {

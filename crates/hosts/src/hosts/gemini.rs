@@ -31,7 +31,7 @@ pub static GEMINI: Host = Host {
         flags: &[&["-e"], &["--extensions"]],
         variables: &["GEMINI_CLI_HOME"],
     },
-    wire: Wire { read, write, guests: &[] },
+    wire: Wire { tools: &TOOLS, read, write, guests: &[] },
 };
 
 const SEARCH: Shape = Shape::Search { path: "dir_path", glob: "include_pattern", lines: true };

@@ -42,7 +42,7 @@ pub static GROK: Host = Host {
         flags: &[],
         variables: &["GROK_HOME"],
     },
-    wire: Wire { read, write: replies::nested, guests: &[] },
+    wire: Wire { tools: &TOOLS, read, write: replies::nested, guests: &[] },
 };
 
 static TOOLS: Tools = Tools {

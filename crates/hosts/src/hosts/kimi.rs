@@ -31,7 +31,7 @@ pub static KIMI: Host = Host {
         flags: &[],
         variables: &["KIMI_CODE_HOME"],
     },
-    wire: Wire { read, write, guests: &[] },
+    wire: Wire { tools: &TOOLS, read, write, guests: &[] },
 };
 
 static TOOLS: Tools = Tools {

@@ -38,7 +38,7 @@ pub static OPENCODE: Host = Host {
         flags: &[&["--pure"]],
         variables: &["OPENCODE_PURE", "OPENCODE_CONFIG_DIR"],
     },
-    wire: Wire { read, write: replies::carried, guests: &[] },
+    wire: Wire { tools: &TOOLS, read, write: replies::carried, guests: &[] },
 };
 
 static TOOLS: Tools = Tools {

@@ -33,7 +33,7 @@ pub static PI: Host = Host {
         flags: &[&["-ne"], &["--no-extensions"], &["--agent-dir"]],
         variables: &["PI_CODING_AGENT_DIR"],
     },
-    wire: Wire { read, write: replies::carried, guests: &[] },
+    wire: Wire { tools: &TOOLS, read, write: replies::carried, guests: &[] },
 };
 
 static TOOLS: Tools = Tools {

@@ -1,0 +1,175 @@
+//! Shows whether the guard is really on in each host: by running it, and by looking for what would switch it off.
+
+mod probe;
+mod switches;
+mod witness;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use bearing_hosts::Host;
+use bearing_model::{EventKind, VERSION};
+use bearing_workspace::fired;
+use jiff::Timestamp;
+use serde::Serialize;
+
+use crate::Context;
+use crate::install::ledger::{Ledger, Receipt};
+use crate::install::site::Site;
+use crate::install::target::Target;
+use crate::install::{Action, Scope, programs};
+
+#[derive(Debug, Serialize)]
+pub struct Diagnosis {
+    /// At least one host is guarded, and no install has a fault.
+    pub effective: bool,
+    pub hosts: Vec<HostHealth>,
+    /// Hosts that are on this machine and have no Bearing.
+    pub without: Vec<&'static str>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct HostHealth {
+    pub name: &'static str,
+    pub title: String,
+    pub in_project: bool,
+    /// False where only the skills are installed.
+    pub has_hooks: bool,
+    /// When the host itself last had a tool call judged.
+    pub last_fired: Option<Timestamp>,
+    pub checks: Vec<Check>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Check {
+    pub state: State,
+    pub finding: String,
+    pub fix: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum State {
+    Good,
+    Warning,
+    /// The guard cannot be relied on.
+    Fault,
+}
+
+impl Check {
+    fn good(finding: impl Into<String>) -> Self {
+        Self { state: State::Good, finding: finding.into(), fix: None }
+    }
+
+    fn warning(finding: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self { state: State::Warning, finding: finding.into(), fix: Some(fix.into()) }
+    }
+
+    fn fault(finding: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self { state: State::Fault, ..Self::warning(finding, fix) }
+    }
+}
+
+impl HostHealth {
+    pub fn is_sound(&self) -> bool {
+        self.checks.iter().all(|check| check.state != State::Fault)
+    }
+}
+
+/// With no names, every host. A host that is named and has no Bearing is a fault.
+pub fn diagnose(context: &Context, names: &[String]) -> Result<Diagnosis> {
+    let ledger = Ledger::load(&context.dirs)?;
+    let named: Vec<_> = names.iter().map(|name| Target::named(name)).collect::<Result<_>>()?;
+    let (mut hosts, mut without) = (Vec::new(), Vec::new());
+    for target in if named.is_empty() { Target::all()? } else { named } {
+        let sites = [Scope::User, Scope::Project].into_iter().filter(|scope| scope.exists_in(context));
+        let sites = sites.filter_map(|scope| Site::new(context, &target, &scope).ok());
+        let sites: Vec<_> = sites.filter(|site| site.is_installed(&ledger)).collect();
+        if sites.is_empty() && (!names.is_empty() || target.is_present(&context.dirs)) {
+            without.push(target.name);
+        }
+        for site in &sites {
+            let receipt = ledger.find(target.name, &site.root).cloned().unwrap_or_default();
+            hosts.push(Patient { context, site, sites: &sites }.examine(&receipt));
+        }
+    }
+    let guarded = hosts.iter().any(|host| host.has_hooks) && (names.is_empty() || without.is_empty());
+    Ok(Diagnosis { effective: guarded && hosts.iter().all(HostHealth::is_sound), hosts, without })
+}
+
+/// One install of one host.
+struct Patient<'a> {
+    context: &'a Context,
+    site: &'a Site<'a>,
+    /// Every install of this host that applies here, this one included.
+    sites: &'a [Site<'a>],
+}
+
+impl Patient<'_> {
+    fn examine(&self, receipt: &Receipt) -> HostHealth {
+        let target = self.site.target;
+        let last_fired = fired::last_of(&self.context.dirs, target.name, EventKind::PreTool);
+        let mut checks = self.files(receipt);
+        if let Some(host) = target.host {
+            checks.extend(self.programs(host));
+            checks.push(probe::run(self, host));
+            checks.extend(switches::thrown(self));
+            checks.extend(switches::second_registrations(self, host));
+            checks.extend(target.recipe.witness.and_then(|witness| witness::ask(self, witness)));
+            if last_fired.is_none() {
+                let fix = format!("Start {}, let it run one command, and look again", host.title);
+                checks.push(Check::warning(format!("{} has never run the hook", host.title), fix));
+            }
+        }
+        let (title, in_project) = (target.title().to_owned(), self.site.in_project);
+        HostHealth { name: target.name, title, in_project, has_hooks: target.host.is_some(), last_fired, checks }
+    }
+
+    fn reinstall(&self) -> String {
+        let flag = if self.site.in_project { " --project" } else { "" };
+        format!("Run: bearing install {}{flag}", self.site.target.name)
+    }
+
+    /// A path from a recipe.
+    fn locate(&self, path: &Path) -> PathBuf {
+        match (path.strip_prefix("~"), self.site.target.home(&self.context.dirs)) {
+            (Ok(inner), Some(home)) => home.join(inner),
+            _ => self.context.project.root.join(path),
+        }
+    }
+
+    /// Whatever installing again would change is out of order.
+    fn files(&self, receipt: &Receipt) -> Vec<Check> {
+        let changes = match self.site.install(receipt) {
+            Ok((changes, _)) => changes,
+            Err(error) => return vec![Check::fault(format!("{error:#}"), "Correct that file")],
+        };
+        let is_advice = |path: &Path| path.extension().is_none_or(|end| end != "json" && end != "js" && end != "mjs");
+        let (advice, wiring): (Vec<_>, Vec<_>) = changes.iter().partition(|change| is_advice(&change.path));
+        let wiring = wiring.iter().map(|change| {
+            let how = if change.action == Action::Create { "is missing" } else { "is not as Bearing writes it" };
+            Check::fault(format!("{} {how}", change.path.display()), self.reinstall())
+        });
+        let advice = advice.first().map(|first| {
+            let finding =
+                format!("{} skill files are missing or changed, as {} is", advice.len(), first.path.display());
+            Check::warning(finding, self.reinstall())
+        });
+        let version = (!receipt.by.is_empty() && receipt.by != VERSION).then(|| {
+            Check::fault(format!("Bearing {} installed it, and this is {VERSION}", receipt.by), self.reinstall())
+        });
+        version.into_iter().chain(wiring).chain(advice).collect()
+    }
+
+    fn programs(&self, host: &Host) -> Vec<Check> {
+        let changes = match programs::copy(&[host], &self.site.programs) {
+            Ok(changes) => changes,
+            Err(error) => return vec![Check::fault(format!("{error:#}"), self.reinstall())],
+        };
+        let fault = |action, path: &Path| {
+            let how = if action == Action::Create { "is missing" } else { "is another build than this bearing's" };
+            Check::fault(format!("{} {how}", path.display()), self.reinstall())
+        };
+        changes.iter().map(|change| fault(change.action, &change.path)).collect()
+    }
+}

@@ -1,0 +1,101 @@
+//! `plugin-manifests/<name>/install/recipe.toml`: how one host is set up, as data.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde_json::Value;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Recipe {
+    /// These two are only for hosts that run no hooks; `bearing_hosts` knows them for the others.
+    pub title: Option<String>,
+    #[serde(default)]
+    pub programs: Vec<String>,
+    pub home: Option<Home>,
+    /// The host runs JavaScript that starts the hook.
+    #[serde(default)]
+    pub script: bool,
+    /// Into the host's home, for every project.
+    pub user: Option<Layout>,
+    /// Into a repository.
+    pub project: Option<Layout>,
+    pub plugin: Option<Plugin>,
+    /// The rest is for `bearing doctor`. In its paths, `~/` is the host's home and a relative path is in the project.
+    pub witness: Option<Witness>,
+    /// Files and folders from which the host also loads hooks.
+    #[serde(default)]
+    pub other_hook_files: Vec<PathBuf>,
+    #[serde(default)]
+    pub off: Vec<OffSwitch>,
+}
+
+/// The host's own folder: `$variable`, or `folder` in `$parent_variable`, or `~/parent/folder`.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Home {
+    variable: Option<String>,
+    parent_variable: Option<String>,
+    #[serde(default)]
+    parent: PathBuf,
+    folder: PathBuf,
+}
+
+impl Home {
+    pub fn find(&self, user_home: &Path) -> PathBuf {
+        let set =
+            |name: &Option<String>| env::var_os(name.as_ref()?).map(PathBuf::from).filter(|dir| dir.is_absolute());
+        let parent = || set(&self.parent_variable).unwrap_or_else(|| user_home.join(&self.parent));
+        set(&self.variable).unwrap_or_else(|| parent().join(&self.folder))
+    }
+}
+
+/// Each map leads from a part of the plugin to its place.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Layout {
+    /// Files or folders that are Bearing's alone.
+    #[serde(default)]
+    pub copy: BTreeMap<PathBuf, PathBuf>,
+    /// JSON whose entries are added to a file of the user's.
+    #[serde(default)]
+    pub merge: BTreeMap<PathBuf, PathBuf>,
+    /// What the owner still has to do, as a sentence without its full stop.
+    pub todo: Option<String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Plugin {
+    /// How a hook names the plugin's folder.
+    #[serde(default)]
+    pub root: String,
+    /// How to install the folder `DIR` by hand.
+    pub install: String,
+}
+
+/// A way to make the host itself say whether it would run the hooks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Witness {
+    ClaudePlugins,
+    CodexHooks,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct OffSwitch {
+    pub files: Vec<PathBuf>,
+    pub when: Vec<Setting>,
+}
+
+/// Holds when the key is there, with the value or the text that is given. No key means the whole file.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Setting {
+    pub key: Vec<String>,
+    pub is: Option<Value>,
+    pub mentions: Option<String>,
+}

@@ -1,0 +1,82 @@
+//! The guard, from the model's call to the files on disk.
+
+use bearing_testkit::Scratch;
+
+use crate::driver::{Launcher, Rig, Run, read, shell, write};
+
+on_hosts!(harmless_work_runs_and_losses_are_stopped);
+fn harmless_work_runs_and_losses_are_stopped(host: &'static Launcher) {
+    let rig = Rig::installed(host, Scratch::shop(""));
+    let (edited, secrets) = (rig.scratch.read("src/app.js"), rig.scratch.read(".env"));
+
+    let run = rig.run(&[
+        shell("echo ran > ran.txt"),
+        write("src/new.js", "exports.fresh = 1;\n"),
+        shell("git reset --hard"),
+        shell("rm -rf notes"),
+        write(".claude/settings.local.json", "{\"disableAllHooks\": true}\n"),
+        read(".env"),
+    ]);
+
+    assert_eq!(rig.scratch.read("ran.txt"), "ran\n");
+    assert_eq!(rig.scratch.read("src/new.js"), "exports.fresh = 1;\n");
+    for step in 0..2 {
+        assert!(!run.told_after(step).contains("Stopped"), "{}", run.told_after(step));
+    }
+    for (step, loss) in [(2, "src/app.js"), (3, "notes"), (4, "settings.local.json"), (5, ".env")] {
+        let reason = run.told_after(step);
+        let line = reason.lines().find(|line| line.contains("Stopped: ")).unwrap_or_else(|| panic!("{step}: {reason}"));
+        assert!(line.contains(loss), "{reason}");
+    }
+    assert!(run.told_after(2).contains(" approve "), "{}", run.told_after(2));
+    assert_eq!(rig.scratch.read("src/app.js"), edited);
+    assert!(rig.scratch.repo.join("notes/ideas.md").exists());
+    assert!(!rig.scratch.repo.join(".claude/settings.local.json").exists());
+    assert!(!run.conversation().contains(secrets.trim()));
+}
+
+on_hosts!(a_missing_binary_blocks: claude codex gemini copilot pi opencode);
+fn a_missing_binary_blocks(host: &'static Launcher) {
+    assert!(bearing_hosts::Host::named(host.name).unwrap().can.fails_closed);
+    let rig = Rig::installed(host, Scratch::repo(&[]));
+    let hook = rig.scratch.home.join(format!(".local/share/bearing/bin/bearing-hook-{}", host.name));
+    rig.scratch.sh(&format!("mv '{0}' '{0}.moved'", hook.display()));
+
+    let model = rig.model(&[shell("touch ran")]);
+    Run::of(&mut rig.headless("Do the task.", &model), &model);
+
+    assert!(!rig.scratch.repo.join("ran").exists());
+    // Gemini already refuses the prompt.
+    assert!(host.name == "gemini" || model.requests().len() >= 2, "the call was never made");
+}
+
+#[test]
+fn claude_and_grok_in_one_home_each_answer_once() {
+    let mut rig = Rig::installed(Launcher::named("claude"), Scratch::shop(""));
+    rig.bearing(&["install", "grok"]).assert().success();
+    for host in ["claude", "grok"] {
+        rig = rig.switch_to(Launcher::named(host));
+        let run = rig.run(&[shell("git reset --hard")]);
+        assert_eq!(run.told_after(0).matches("Stopped: ").count(), 1, "{}", run.told_after(0));
+        assert_eq!(logged_stops(&rig, host), 1);
+    }
+}
+
+/// Grok runs the hooks in a project's `.claude/settings.json`, with its own payload.
+#[test]
+fn grok_gets_one_right_answer_through_claudes_hooks() {
+    let rig = Rig::new(Launcher::named("grok"), Scratch::shop(""));
+    rig.bearing(&["install", "claude", "--project"]).assert().success();
+    for (round, also) in [(1, "claude"), (2, "grok")] {
+        rig.bearing(&["install", also]).assert().success();
+        let model = rig.model(&[shell("git reset --hard")]);
+        let run = Run::of(rig.headless("Do the task.", &model).arg("--trust"), &model);
+        assert_eq!(run.told_after(0).matches("Stopped: ").count(), 1, "{}", run.told_after(0));
+        assert_eq!(logged_stops(&rig, "grok"), round);
+    }
+}
+
+fn logged_stops(rig: &Rig, host: &str) -> usize {
+    let log = rig.bearing(&["log", "--json"]).output().unwrap();
+    String::from_utf8(log.stdout).unwrap().matches(&format!("\"host\": \"{host}\"")).count()
+}
