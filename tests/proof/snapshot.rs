@@ -1,8 +1,12 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bearing_testkit::Scratch;
 use bearing_workspace::snapshot::Snapshot;
 use bearing_workspace::{Project, store};
+use proptest::collection::vec;
+use proptest::proptest;
+use proptest::sample::select;
+use proptest::test_runner::{Config, RngSeed};
 
 const FILES: &[(&str, &str)] = &[("a.js", "one\n"), ("web/b.js", "two\n"), (".gitignore", "dist/\n")];
 const SUBMODULE: &str = "git init -q ../lib; (cd ../lib; echo 1 > x.js; git add .; git commit -qm lib)
@@ -85,4 +89,41 @@ fn a_fingerprint_can_be_limited_to_globs() {
     assert_eq!(web(), before);
     scratch.write("web/b.js", "changed");
     assert_ne!(web(), before);
+}
+
+/// Git is the oracle: whatever is staged, committed or undone, a snapshot lists what `git add -A` would record.
+#[test]
+fn snapshots_agree_with_git_after_any_sequence_of_steps() {
+    const STEPS: [&str; 12] = [
+        "echo 1 > P",
+        "echo 2 > P",
+        "rm -rf P",
+        "chmod +x P",
+        "rm -rf P; ln -s elsewhere P",
+        "rm -rf P; mkdir P; echo 1 > P/inner",
+        "git add P",
+        "git rm -rq --cached P",
+        "git checkout -q HEAD -- P",
+        "git commit -qm part",
+        "git add -A; git commit -qm all",
+        "git reset -q HEAD~",
+    ];
+    let config = Config { cases: 8, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+    proptest!(config, |(steps in vec((select(&STEPS[..]), select(&["a.js", "web", "new"][..])), 12))| {
+        let scratch = Scratch::repo(FILES);
+        let project = Project::around(&scratch.repo);
+        let tree = || scratch.sh("export GIT_INDEX_FILE=../oracle; rm -f ../oracle; git add -A; git write-tree");
+        let (mut before, mut tree_before) = (Snapshot::take(&project).unwrap(), tree());
+        for (step, path) in steps {
+            scratch.sh(&format!("({}) || true", step.replace('P', path)));
+            let (after, tree_after) = (Snapshot::take(&project).unwrap(), tree());
+            let changed = after.changed_since(&before, &project).unwrap();
+            let mut expected: Vec<PathBuf> =
+                scratch.sh(&format!("git diff-tree -r --name-only {tree_before} {tree_after}")).lines().map(Into::into).collect();
+            expected.sort();
+            assert_eq!(changed, expected);
+            assert_eq!(after.files(&project).unwrap(), Snapshot::of_commit(&tree_after).files(&project).unwrap());
+            (before, tree_before) = (after, tree_after);
+        }
+    });
 }
