@@ -4,6 +4,7 @@
 
 mod ci;
 mod context;
+mod git_hooks;
 mod handoff;
 mod init;
 mod runaway;

@@ -4,6 +4,7 @@ use std::{env, io};
 use anyhow::Result;
 use bearing_app::{Context, git_hooks};
 use clap::{Args, Subcommand};
+use serde_json::json;
 
 use crate::{Outcome, Output};
 
@@ -44,4 +45,22 @@ impl GitHook {
         }
         Ok((!ruling.stopped).into())
     }
+}
+
+pub fn install(out: &Output) -> Result<Outcome> {
+    report(out, "Bearing now runs first in", &git_hooks::install(&Context::here()?.project, &env::current_exe()?)?)
+}
+
+pub fn uninstall(out: &Output) -> Result<Outcome> {
+    report(out, "Took Bearing out of", &git_hooks::uninstall(&Context::here()?.project)?)
+}
+
+fn report(out: &Output, done: &str, scripts: &[PathBuf]) -> Result<Outcome> {
+    out.report(&json!({ "hooks": scripts.iter().map(|script| script.to_string_lossy()).collect::<Vec<_>>() }), || {
+        match scripts {
+            [] => "No git hook here runs Bearing.".to_owned(),
+            _ => scripts.iter().map(|script| format!("{done} {}\n", script.display())).collect(),
+        }
+    })?;
+    Ok(Outcome::Yes)
 }

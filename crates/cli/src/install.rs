@@ -6,13 +6,14 @@ use bearing_app::Context;
 use bearing_app::install::{self, Action, Change, HostPlan, Plan, Scope};
 use clap::Args;
 
-use crate::{Outcome, Output};
+use crate::{Outcome, Output, git_hook};
 
 /// Set Bearing up in the named hosts, or in all that are found
 #[derive(Debug, Args)]
 #[command(after_help = "Examples:
   bearing install
   bearing install claude codex --dry-run
+  bearing install --git-hooks
   bearing install skills --dir ~/my-agent/skills")]
 pub struct Install {
     #[command(flatten)]
@@ -42,6 +43,9 @@ struct Request {
     /// With `skills`: the folder that holds them
     #[arg(long, conflicts_with = "project")]
     dir: Option<PathBuf>,
+    /// This repository's pre-commit and pre-push hooks, instead of a host's
+    #[arg(long, conflicts_with_all = ["hosts", "dry_run", "project", "dir"])]
+    git_hooks: bool,
 }
 
 /// Write a plugin folder, to install by hand or to publish
@@ -59,12 +63,18 @@ pub struct Plugin {
 
 impl Install {
     pub fn run(self, out: &Output) -> Result<Outcome> {
+        if self.request.git_hooks {
+            return git_hook::install(out);
+        }
         self.request.run(out, install::plan_install, installed)
     }
 }
 
 impl Uninstall {
     pub fn run(self, out: &Output) -> Result<Outcome> {
+        if self.request.git_hooks {
+            return git_hook::uninstall(out);
+        }
         self.request.run(out, install::plan_uninstall, uninstalled)
     }
 }
