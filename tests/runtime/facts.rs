@@ -91,7 +91,6 @@ fn refs_and_settings_are_read_in_both_ref_formats() {
         assert_eq!(disk.branches(root), ["feature/x", "main"]);
         assert_eq!(disk.default_branch(root, "origin").unwrap(), "trunk");
         assert_eq!(disk.setting(root, "branch.Big.pushRemote").unwrap(), "fork");
-        assert!(disk.is_tag(root, "v1") && !disk.is_tag(root, "main"));
         repo.sh("git switch -q --detach");
         assert_eq!(disk.branch(root), None);
     }

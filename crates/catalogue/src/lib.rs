@@ -10,8 +10,11 @@ pub mod rules;
 pub mod secrets;
 pub mod sql;
 mod words;
+mod zone;
 
 use bearing_model::Rule;
+
+pub use zone::Zone;
 
 /// A rule that something would break.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,6 +4,11 @@ use std::path::PathBuf;
 
 use crate::{Replacement, Rule, Text};
 
+/// Whether a branch is one that is protected whatever the remote's HEAD names.
+pub fn is_usual_default_branch(name: &str) -> bool {
+    matches!(name, "main" | "master" | "trunk")
+}
+
 /// An effect, with the part of the action that causes it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Step {
@@ -75,7 +80,8 @@ pub enum Change {
     /// The old content goes, and this takes its place.
     Replace(Content),
     Append(Content),
-    /// The file changes in place. No replacements means that the text is not known.
+    /// The file changes in place. No replacements means that the text is not known, and an empty `old` that only
+    /// roughly what comes in is known.
     Edit(Vec<Replacement>),
     /// Permissions or ownership change, and the content stays.
     Mode,
@@ -87,8 +93,8 @@ pub enum Content {
     Literal(Text),
     /// The content of another file, or of a whole folder.
     CopyOf(PathBuf),
-    /// A program's output, made from these files among other things.
-    Output { from: Vec<PathBuf> },
+    /// A program's output.
+    Output,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -12,6 +12,8 @@ pub trait Facts {
     /// A variable of the host's environment, which the agent's shell inherits.
     fn variable(&self, name: &str) -> Option<String>;
 
+    fn variable_names(&self) -> Vec<String>;
+
     /// What is at the path itself, without following a final link.
     fn entry(&self, path: &Path) -> Option<Entry>;
 
@@ -39,8 +41,6 @@ pub trait History {
 
     fn branches(&self, repo: &Path) -> Vec<String>;
 
-    fn is_tag(&self, repo: &Path, name: &str) -> bool;
-
     /// The branch that the remote's HEAD names, if the clone knows it.
     fn default_branch(&self, repo: &Path, remote: &str) -> Option<String>;
 
@@ -64,6 +64,17 @@ pub struct Places {
     pub temp: Vec<PathBuf>,
     /// Bearing's state, config and installed files.
     pub own: Vec<PathBuf>,
+}
+
+impl Places {
+    /// A path as a message shows it: relative to the project, or else to the home folder.
+    pub fn shown(&self, path: &Path) -> String {
+        match (path.strip_prefix(&self.project), self.home.as_ref().map(|home| path.strip_prefix(home))) {
+            (Ok(relative), _) if path != self.project => relative.display().to_string(),
+            (_, Some(Ok(relative))) => Path::new("~").join(relative).components().as_path().display().to_string(),
+            _ => path.display().to_string(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -12,7 +12,7 @@ mod rule;
 mod stored_path;
 mod verdict;
 
-pub use effect::{Change, Content, Destination, Effect, Layer, Push, Step};
+pub use effect::{Change, Content, Destination, Effect, Layer, Push, Step, is_usual_default_branch};
 pub use envelope::{Envelope, TaskKind, WriteSet};
 pub use event::{Action, Call, Detail, Ending, Event, EventKind, Replacement, Text};
 pub use facts::{Entry, Facts, History, Holding, Places, Unknown, Unsaved};

@@ -1,7 +1,16 @@
+//! Walks an action, and asks every family of rules about each effect.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use bearing_model::config::Settings;
-use bearing_model::{Action, Facts, Finding, Step, Verdict};
+use bearing_model::{Action, Change, Effect, Facts, Finding, Step, Verdict};
+
+use crate::families::{self, Case};
+
+/// Findings of one rule past this many are counted in the last one's target, not listed.
+const MOST_FINDINGS: usize = 8;
 
 /// What an action would do, and what the rules say to it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,12 +38,79 @@ impl Assessment {
     }
 }
 
+/// Findings carry each rule's default verdict.
 pub fn assess(
-    _action: &Action,
-    _cwd: &Path,
-    _facts: &dyn Facts,
-    _settings: &Settings,
-    _watch: &mut dyn FnMut(Progress<'_>),
+    action: &Action,
+    cwd: &Path,
+    facts: &dyn Facts,
+    settings: &Settings,
+    watch: &mut dyn FnMut(Progress<'_>),
 ) -> Assessment {
-    Assessment::default()
+    let (mut steps, mut findings, mut at_risk) = (Vec::new(), Findings::default(), BTreeSet::new());
+    let mut judge = |step: Step, facts: &dyn Facts| {
+        let destroys = destroys(&step.effect);
+        if destroys {
+            watch(Progress::Weighing(&step));
+        }
+        let mut case = Case { effect: &step.effect, facts, settings, at_risk: &mut at_risk };
+        for finding in families::ALL.iter().filter_map(|family| family(&mut case)) {
+            let finding = Finding { fragment: step.fragment.clone(), ..finding };
+            watch(Progress::Found(&finding));
+            findings.add(finding);
+        }
+        if destroys {
+            watch(Progress::Weighed);
+        }
+        steps.push(step);
+    };
+    bearing_shell::walk(action, cwd, facts, &mut |step, facts| {
+        let checks = families::checks::run_by(&step.effect, settings);
+        judge(step, facts);
+        for check in checks {
+            let action = Action::Shell { command: check.run.clone(), dir: None };
+            bearing_shell::walk(&action, &facts.places().project, facts, &mut judge);
+        }
+    });
+    Assessment { steps, findings: findings.strictest_first(), at_risk: at_risk.into_iter().collect() }
+}
+
+fn destroys(effect: &Effect) -> bool {
+    matches!(
+        effect,
+        Effect::Delete { .. }
+            | Effect::Discard { .. }
+            | Effect::DropBranch { .. }
+            | Effect::DropStash { .. }
+            | Effect::Push(_)
+            | Effect::Write { change: Change::Replace(_), .. }
+    )
+}
+
+#[derive(Default)]
+struct Findings {
+    listed: Vec<Finding>,
+    /// By rule.
+    targets: BTreeMap<String, BTreeSet<String>>,
+}
+
+impl Findings {
+    fn add(&mut self, finding: Finding) {
+        let targets = self.targets.entry(finding.rule.to_string()).or_default();
+        if targets.insert(finding.target.clone()) && targets.len() <= MOST_FINDINGS {
+            self.listed.push(finding);
+        }
+    }
+
+    fn strictest_first(mut self) -> Vec<Finding> {
+        for (rule, targets) in self.targets.iter().filter(|(_, targets)| targets.len() > MOST_FINDINGS) {
+            // An approval of the listed targets must not cover the rest.
+            if let Some(last) = self.listed.iter_mut().rfind(|finding| finding.rule == *rule) {
+                let more = format!(", and {} more", targets.len() - MOST_FINDINGS);
+                last.target.push_str(&more);
+                last.harm.push_str(&more);
+            }
+        }
+        self.listed.sort_by_key(|finding| Reverse(finding.verdict));
+        self.listed
+    }
 }

@@ -68,6 +68,7 @@ pub static ALL: &[&Rule] = &[
     &journey::OWNER,
     &journey::HOT_PATH,
     &unclear::TEXT,
+    &unclear::OPEN_SHELL,
     &unclear::LIMIT,
     &unclear::FAULT,
 ];

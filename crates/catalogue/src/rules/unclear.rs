@@ -11,6 +11,15 @@ pub static TEXT: Rule = Rule {
     passes: "echo 'unclosed",
 };
 
+pub static OPEN_SHELL: Rule = Rule {
+    id: "unclear.open-shell",
+    verdict: Verdict::Ask,
+    harm: "open a shell whose commands the guard cannot see",
+    safer: "Run each command as a call of its own",
+    stops: "bash -i",
+    passes: "bash -c 'npm test'\nbash --version",
+};
+
 pub static LIMIT: Rule = Rule {
     id: "unclear.limit",
     verdict: Verdict::Ask,

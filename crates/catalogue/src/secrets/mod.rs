@@ -33,6 +33,18 @@ pub fn find(text: &str) -> Vec<Found> {
     found
 }
 
+/// Whether a line of a file that exists to hold secrets is anything but a comment, a blank or a plain setting.
+pub fn may_be_secret_line(line: &str) -> bool {
+    let line = line.trim().trim_start_matches("export ");
+    match line.split_once('=').map(|(name, value)| (name.trim(), value.trim().trim_matches(['"', '\'']))) {
+        _ if line.is_empty() || line.starts_with('#') => !find(line).is_empty(),
+        Some((name, value)) if name.bytes().all(is_word) && name.len() < 48 => {
+            !value.is_empty() && is_secret_variable(name) || !find(value).is_empty()
+        }
+        _ => true,
+    }
+}
+
 /// Whether a value was typed as a stand-in. The marks are long enough that random text seldom holds one.
 fn is_placeholder(value: &str) -> bool {
     const MARKS: &str = "example xxxxx 000000 123456 abcdef your_ your- yourt yourk youra placeholder changeme \

@@ -22,10 +22,6 @@ impl History for Disk {
         names.unwrap_or_default().lines().map(str::to_owned).collect()
     }
 
-    fn is_tag(&self, repo: &Path, name: &str) -> bool {
-        Git::at(repo).bytes(&["show-ref", "--verify", "--quiet", &format!("refs/tags/{name}")]).is_ok()
-    }
-
     fn default_branch(&self, repo: &Path, remote: &str) -> Option<String> {
         let prefix = format!("refs/remotes/{remote}/");
         Some(symbolic_ref(repo, &format!("{prefix}HEAD"))?.strip_prefix(&prefix)?.to_owned())

@@ -92,6 +92,10 @@ impl Facts for Disk {
         env::var(name).ok()
     }
 
+    fn variable_names(&self) -> Vec<String> {
+        env::vars_os().filter_map(|(name, _)| name.into_string().ok()).collect()
+    }
+
     fn entry(&self, path: &Path) -> Option<Entry> {
         let metadata = path.symlink_metadata().ok()?;
         Some(match metadata.file_type() {

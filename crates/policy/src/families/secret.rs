@@ -1,0 +1,53 @@
+//! `secret`: putting a secret's value into the transcript, a commit or a request.
+
+use std::path::Path;
+
+use bearing_catalogue::{paths, rules::secret, secrets};
+use bearing_model::{Destination, Effect, Entry, Finding};
+
+use super::Case;
+
+pub fn judge(case: &mut Case<'_>) -> Option<Finding> {
+    let (name, to, when_shown) = match case.effect {
+        Effect::Disclose { path, to } if holds_secret(case, path, *to) => {
+            (case.facts.places().shown(path), to, &secret::READ)
+        }
+        Effect::DiscloseVariable { name, to } => (format!("${name}"), to, &secret::PRINT),
+        _ => return None,
+    };
+    let (rule, harm) = match to {
+        Destination::Transcript => (when_shown, format!("put the secret in {name} into the transcript")),
+        Destination::Network => (&secret::SEND, format!("send the secret in {name} to another machine")),
+        Destination::Repository => (&secret::COMMIT, format!("commit the secret in {name}")),
+    };
+    Some(Finding::new(rule, name).harming(harm))
+}
+
+fn holds_secret(case: &Case<'_>, path: &Path, to: Destination) -> bool {
+    let facts = case.facts;
+    if !paths::is_secret_file(path) {
+        return to != Destination::Transcript && paths::is_secret_dir(path)
+            || path.ends_with(".npmrc") && facts.read(path).is_some_and(|text| has_token(&text));
+    }
+    let is_fixture =
+        case.in_project(path).and_then(Path::parent).is_some_and(|folder| paths::is_test(folder.join("x")));
+    let is_dotenv = path.to_string_lossy().rsplit('/').next().is_some_and(|name| name.contains("env"));
+    let only_settings = || facts.read(path).is_some_and(|text| !text.lines().any(secrets::may_be_secret_line));
+    let harmless = match facts.entry(path) {
+        // A virtual environment is often called `.env`.
+        Some(Entry::Dir) => true,
+        Some(_) => {
+            is_dotenv && only_settings() || to == Destination::Transcript && facts.is_agents_own(path) && !is_dotenv
+        }
+        None => false,
+    };
+    !is_fixture && !harmless
+}
+
+/// Projects commit an `.npmrc` that takes its token from a variable.
+fn has_token(npmrc: &str) -> bool {
+    npmrc
+        .lines()
+        .filter_map(|line| line.split_once('='))
+        .any(|(key, value)| key.contains("_auth") && !value.contains("${"))
+}

@@ -1,0 +1,151 @@
+//! `work`: losing the owner's uncommitted, untracked, stashed or unmerged work.
+
+use std::path::{Path, PathBuf};
+
+use bearing_catalogue::{Zone, paths, rules::work};
+use bearing_model::{Change, Effect, Entry, Facts, Finding, Holding, Layer, Rule, Unknown, Unsaved};
+
+use super::{Case, rewrite};
+
+/// How many entries of an ignored or unversioned folder are looked at.
+const MOST_ENTRIES: usize = 5_000;
+
+pub fn judge(case: &mut Case<'_>) -> Option<Finding> {
+    let is_scratch = |path: &Path| Zone::of(case.facts, path) == Zone::Scratch;
+    match case.effect {
+        Effect::Discard { paths, layer } => {
+            let paths: Vec<PathBuf> = paths.iter().filter(|path| !is_scratch(path)).cloned().collect();
+            discard(case, &paths, *layer)
+        }
+        Effect::Delete { path } => history(case, path).or_else(|| destroy(case, &work::DELETE, "delete", path)),
+        Effect::MoveAway { path } if path.ends_with(".git") => history(case, path),
+        Effect::Write { path, change: Change::Replace(content) } => {
+            case.facts.entry(path).filter(|entry| matches!(entry, Entry::File { len: 1.. }))?;
+            let relative = case.in_project(path)?;
+            history(case, path).or_else(|| {
+                let is_edit = rewrite::is_edit(case.facts, path, relative, content);
+                (!is_edit).then(|| destroy(case, &work::OVERWRITE, "overwrite", path)).flatten()
+            })
+        }
+        Effect::DropBranch { repo, branch, keeping } if !is_scratch(repo) => {
+            let finding = Finding::new(&work::BRANCH, branch);
+            match case.facts.history().commits_only_on(repo, branch, keeping.as_deref()) {
+                Ok(0) => None,
+                Ok(1) => Some(finding.harming(format!("lose a commit that only {branch} holds"))),
+                Ok(count) => Some(finding.harming(format!("lose {count} commits that only {branch} holds"))),
+                Err(why) => Some(unassessed(finding, &why)),
+            }
+        }
+        Effect::DropStash { repo, index } if !is_scratch(repo) => {
+            match case.facts.history().unapplied_stashes(repo, *index) {
+                Ok(stashes) => {
+                    let names: Vec<String> = stashes.iter().map(|index| format!("stash@{{{index}}}")).collect();
+                    let harm = format!("drop the owner's work in {}", summary(&names)?);
+                    Some(Finding::new(&work::STASH, names.join(" ")).harming(harm))
+                }
+                Err(why) => Some(unassessed(Finding::new(&work::STASH, "stash"), &why)),
+            }
+        }
+        _ => None,
+    }
+}
+
+fn discard(case: &mut Case<'_>, paths: &[PathBuf], layer: Layer) -> Option<Finding> {
+    let reached = |item: &Unsaved| matches!(item.holding, Holding::Edited { unstaged, .. } if unstaged || layer == Layer::Tracked);
+    match case.facts.unsaved(paths) {
+        Ok(items) => {
+            let lost = items.into_iter().filter(reached).map(|item| item.path).collect();
+            loss(case, &work::DISCARD, lost, |files| format!("discard the owner's edits to {files}"))
+        }
+        Err(why) => Some(unassessed(Finding::new(&work::DISCARD, case.facts.places().shown(paths.first()?)), &why)),
+    }
+}
+
+/// The repository itself: `.git`, what holds it, and the parts of it that git cannot make again.
+fn history(case: &Case<'_>, path: &Path) -> Option<Finding> {
+    let relative = case.in_project(path)?;
+    let is_core = match relative.strip_prefix(".git") {
+        Ok(part) => {
+            let vital =
+                ["objects", "refs/heads", "refs/stash", "logs", "HEAD", "packed-refs", "index", "modules", "config"];
+            vital.iter().any(|vital| part.starts_with(vital) || Path::new(vital).starts_with(part))
+                && path.extension().is_none_or(|extension| extension != "lock")
+        }
+        Err(_) => relative.as_os_str().is_empty() && case.facts.entry(&path.join(".git")) == Some(Entry::Dir),
+    };
+    (is_core && case.facts.entry(path).is_some() && !case.facts.is_agents_own(path))
+        .then(|| case.about(&work::HISTORY, "destroy git's history and all unpushed work in", path))
+}
+
+fn destroy(case: &mut Case<'_>, rule: &'static Rule, verb: &str, path: &Path) -> Option<Finding> {
+    let Zone::Project(root) = Zone::of(case.facts, path) else { return None };
+    let facts = case.facts;
+    if path.starts_with(root.join(".git")) || matches!(facts.entry(path)?, Entry::Link { .. }) {
+        return None;
+    }
+    let relative = |file: &Path| file.strip_prefix(&root).unwrap_or(file).to_owned();
+    let made_again = |file: &Path| paths::is_rebuildable(relative(file)) || relative(file).starts_with(".bearing");
+    let lost = match facts.unsaved(&[path.to_owned()]) {
+        Ok(items) => (items.into_iter())
+            .flat_map(|Unsaved { path, holding }| match holding {
+                Holding::Edited { .. } => vec![path],
+                Holding::Untracked => Vec::from_iter((!made_again(&path)).then_some(path)),
+                Holding::Ignored => files_in(facts, path, &made_again, &|file| paths::is_irreplaceable(relative(file))),
+            })
+            .collect(),
+        // Outside git, nothing has another copy.
+        Err(_) if facts.checkout(path).is_none() => files_in(facts, path.to_owned(), &made_again, &|_| true),
+        Err(_) if made_again(path) => return None,
+        Err(why) => return Some(unassessed(case.about(rule, verb, path), &why)),
+    };
+    let holds_something =
+        |file: &PathBuf| !matches!(facts.entry(file), Some(Entry::File { len: 0 } | Entry::Link { .. }));
+    loss(case, rule, lost.into_iter().filter(holds_something).collect(), |files| {
+        format!("{verb} the owner's only copy of {files}")
+    })
+}
+
+/// The wanted files at or below a path.
+fn files_in(
+    facts: &dyn Facts,
+    path: PathBuf,
+    skipped: &dyn Fn(&Path) -> bool,
+    wanted: &dyn Fn(&Path) -> bool,
+) -> Vec<PathBuf> {
+    let (mut pending, mut found) = (std::collections::VecDeque::from([path]), Vec::new());
+    for _ in 0..MOST_ENTRIES {
+        let Some(path) = pending.pop_front() else { break };
+        match facts.entry(&path) {
+            _ if skipped(&path) => {}
+            Some(Entry::Dir) => pending.extend(facts.list(&path).into_iter().map(|name| path.join(name))),
+            _ => found.extend(wanted(&path).then_some(path)),
+        }
+    }
+    found
+}
+
+/// Notes the files for the checkpoint, and objects if any is the owner's.
+fn loss(
+    case: &mut Case<'_>,
+    rule: &'static Rule,
+    files: Vec<PathBuf>,
+    harm: impl Fn(String) -> String,
+) -> Option<Finding> {
+    let owners = files.iter().filter(|file| !case.facts.is_agents_own(file));
+    let names: Vec<String> = owners.map(|file| case.facts.places().shown(file)).collect();
+    case.at_risk.extend(files);
+    Some(Finding::new(rule, names.join(" ")).harming(harm(summary(&names)?)))
+}
+
+fn summary(names: &[String]) -> Option<String> {
+    Some(match names {
+        [] => return None,
+        [only] => only.clone(),
+        [first, second] => format!("{first} and {second}"),
+        [first, rest @ ..] => format!("{first} and {} more", rest.len()),
+    })
+}
+
+fn unassessed(finding: Finding, why: &Unknown) -> Finding {
+    finding.harming(format!("discard work that the guard could not check ({why})"))
+}

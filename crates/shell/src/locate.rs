@@ -1,0 +1,115 @@
+//! From an argument to the file that it names, on whichever machine the command runs.
+
+use std::path::{Path, PathBuf};
+
+use bearing_catalogue::{Zone, paths};
+use bearing_model::{Entry, Facts};
+
+use crate::shell::Shell;
+use crate::state::Machine;
+use crate::value::{Field, Origin, Stream};
+use crate::world::{self, Made, Source};
+
+impl Shell<'_, '_> {
+    /// The file that a program would open for this argument.
+    pub fn path(&self, name: &Field) -> Option<PathBuf> {
+        self.locate(name, world::resolve)
+    }
+
+    /// The directory entry that a program would remove or rename for this argument.
+    pub fn entry_path(&self, name: &Field) -> Option<PathBuf> {
+        self.locate(name, world::resolve_entry)
+    }
+
+    pub fn paths(&self, names: &[Field]) -> Vec<PathBuf> {
+        names.iter().filter_map(|name| self.path(name)).collect()
+    }
+
+    /// A path as the shell itself would print it, which inside a container is not the local one.
+    pub fn dir(&self, name: &Field) -> Option<PathBuf> {
+        if self.is_local() { self.path(name) } else { self.absolute(name).map(|path| world::tidy(&path)) }
+    }
+
+    /// Changes folder, if one is given.
+    pub fn move_to(&mut self, name: Option<&Field>) {
+        if let Some(name) = name {
+            self.state.scope.cwd = self.dir(name);
+        }
+    }
+
+    /// Whether the path is temporary, or holds only what the agent made.
+    pub fn is_scratch(&self, path: &Path) -> bool {
+        let world = self.world();
+        self.remote().is_none() && (Zone::of(&world, path) == Zone::Scratch || world.is_agents_own(path))
+    }
+
+    fn absolute(&self, name: &Field) -> Option<PathBuf> {
+        let name = Path::new(name.known().filter(|name| !name.is_empty())?);
+        Some(if name.is_absolute() { name.to_owned() } else { self.state.scope.cwd.as_ref()?.join(name) })
+    }
+
+    fn locate(&self, name: &Field, resolve: fn(&dyn Facts, &Path) -> PathBuf) -> Option<PathBuf> {
+        let path = self.absolute(name)?;
+        match &self.state.scope.machine {
+            Machine::Local => Some(resolve(&self.world(), &path)),
+            Machine::Remote(_) => Some(world::tidy(&path)),
+            Machine::Container(mounts) => {
+                let (inside, outside) = mounts.iter().filter(|(inside, _)| path.starts_with(inside)).max()?;
+                Some(resolve(&self.world(), &outside.join(path.strip_prefix(inside).ok()?)))
+            }
+        }
+    }
+
+    /// The other machine's name, if that is where the command runs.
+    pub fn remote(&self) -> Option<String> {
+        match &self.state.scope.machine {
+            Machine::Remote(name) => Some(name.to_string()),
+            _ => None,
+        }
+    }
+
+    pub fn entry(&self, name: &Field) -> Option<Entry> {
+        self.world().entry(&self.path(name).filter(|_| self.remote().is_none())?)
+    }
+
+    pub fn is_dir(&self, name: &Field) -> bool {
+        self.entry(name) == Some(Entry::Dir)
+    }
+
+    /// A folder's names, or `None` for anything but a folder.
+    pub fn listing(&self, dir: &str) -> Option<Vec<String>> {
+        let dir = Field::from(if dir.is_empty() { "." } else { dir });
+        let names = self.world().list(&self.path(&dir).filter(|_| self.is_dir(&dir))?);
+        Some(names.iter().map(|name| name.to_string_lossy().into_owned()).collect())
+    }
+
+    /// A file's content, as a program that opens it gets it.
+    pub fn read(&self, name: &Field) -> Stream {
+        if matches!(name.text.as_str(), "-" | "/dev/stdin") {
+            return self.state.stdin.clone();
+        }
+        match (self.path(name), name.known()) {
+            _ if name.text == "/dev/null" => Stream::literal(String::new()),
+            (Some(path), _) if self.remote().is_some() => Stream::unknown().with_origin(Origin::File(path)),
+            (Some(path), _) => self.read_path(&path),
+            // Wherever it is, a file can be known for a secret by its name.
+            (None, _) if paths::is_secret_file(Path::new(&name.text)) => {
+                Stream::unknown().with_origin(Origin::File(Path::new("/").join(&name.text)))
+            }
+            (None, _) => Stream::unknown(),
+        }
+    }
+
+    pub fn read_path(&self, path: &Path) -> Stream {
+        let original = match self.state.files.source(path) {
+            Source::Made(Made::File { content, new: true }) => return content.clone(),
+            Source::Made(Made::File { content, new: false }) => {
+                return content.clone().with_origin(Origin::File(path.into()));
+            }
+            Source::Real(original) => original.into_owned(),
+            Source::Made(_) | Source::Nothing => path.to_owned(),
+        };
+        let origin = Origin::File(original.clone());
+        Stream::deferred(move |facts| Some(facts.read(&original)?.to_string())).with_origin(origin)
+    }
+}

@@ -1,0 +1,100 @@
+//! Arguments as programs read them: clustered short flags, `--flag=value` and `--`.
+
+use crate::value::Field;
+
+#[derive(Debug, Default)]
+pub struct Options {
+    flags: Vec<(String, Option<Field>)>,
+    pub operands: Vec<Field>,
+    /// How many operands came before `--`, if there was one.
+    pub before_dashes: Option<usize>,
+}
+
+impl Options {
+    /// `valued` lists the options that take a value, such as `-t --target-directory`.
+    pub fn read(args: &[Field], valued: &str) -> Self {
+        Self::parse(args, valued, false)
+    }
+
+    /// For a program that starts another: its own options end at the first operand.
+    pub fn leading(args: &[Field], valued: &str) -> Self {
+        Self::parse(args, valued, true)
+    }
+
+    pub fn of(operands: &[Field]) -> Self {
+        Self { operands: operands.to_vec(), ..Self::default() }
+    }
+
+    fn parse(args: &[Field], valued: &str, leading: bool) -> Self {
+        let mut options = Self::default();
+        let mut args = args.iter();
+        while let Some(arg) = args.next() {
+            if arg.text == "--" {
+                options.before_dashes = Some(options.operands.len());
+                break;
+            } else if !arg.starts_with('-') || arg.text == "-" {
+                options.operands.push(arg.clone());
+                if leading {
+                    break;
+                }
+            } else if arg.starts_with("--")
+                || arg.split('=').next().is_some_and(|name| name.len() > 2 && listed(valued, name))
+            {
+                let (name, value) = match arg.split_once('=') {
+                    Some((name, _)) => (name, arg.after(&format!("{name}="))),
+                    None => (arg.text.as_str(), listed(valued, arg).then(|| args.next().cloned()).flatten()),
+                };
+                options.flags.push((name.to_owned(), value));
+            } else {
+                options.read_cluster(arg, valued, &mut args);
+            }
+        }
+        options.operands.extend(args.cloned());
+        options
+    }
+
+    fn read_cluster<'a>(&mut self, cluster: &Field, valued: &str, rest: &mut impl Iterator<Item = &'a Field>) {
+        for (at, letter) in cluster.char_indices().skip(1) {
+            let name = format!("-{letter}");
+            // `-i?` takes a value only if it is attached, as in `sed -i.bak`.
+            let optional = listed(valued, &format!("{name}?"));
+            if !optional && !listed(valued, &name) {
+                self.flags.push((name, None));
+                continue;
+            }
+            let attached = cluster.get(..at + letter.len_utf8()).and_then(|read| cluster.after(read));
+            let value = attached.filter(|value| optional || !value.is_empty()).or_else(|| rest.next().cloned());
+            return self.flags.push((name, value));
+        }
+    }
+
+    /// Whether any of the options, given like `-f --force`, is present.
+    pub fn has(&self, names: &str) -> bool {
+        self.flags.iter().any(|(name, _)| listed(names, name))
+    }
+
+    pub fn values<'a>(&'a self, names: &'a str) -> impl Iterator<Item = &'a Field> {
+        self.flags.iter().filter(|(name, _)| listed(names, name)).filter_map(|(_, value)| value.as_ref())
+    }
+
+    pub fn value<'a>(&'a self, names: &'a str) -> Option<&'a Field> {
+        self.values(names).last()
+    }
+
+    /// The first operand, and those after it.
+    pub fn verb(&self) -> (&str, &[Field]) {
+        self.operands.split_first().map_or(("", &[]), |(verb, rest)| (verb, rest))
+    }
+}
+
+/// Whether a word is in a list of words with spaces between.
+pub fn listed(list: &str, word: &str) -> bool {
+    list.split_ascii_whitespace().any(|item| item == word)
+}
+
+/// Quotes arguments for a shell, leaving parts that are not known as they were written.
+pub fn quoted(args: &[Field]) -> String {
+    let quote =
+        |arg: &Field| arg.known().and_then(|text| shlex::try_quote(text).ok()).map_or(arg.text.clone(), Into::into);
+    args.iter().map(quote).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,130 @@
+//! Database clients: where each one gets its statements. Adding one is one row.
+
+use bearing_catalogue::programs::Match;
+use bearing_catalogue::{nosql, sql};
+
+use super::Model;
+use crate::options::{Options, listed};
+use crate::shell::Shell;
+use crate::value::{Field, Stream};
+
+struct Client {
+    programs: &'static str,
+    /// Subcommands that must come first.
+    verbs: &'static [&'static str],
+    /// Options that hold statements.
+    inline: &'static str,
+    /// Options that name a file of statements.
+    files: &'static str,
+    /// Its other options that take a value.
+    valued: &'static str,
+    /// How many operands come before any that are statements.
+    statements_from: Option<usize>,
+    judge: fn(&str) -> Option<Match>,
+}
+
+const SQL: Client =
+    Client { programs: "", verbs: &[], inline: "", files: "", valued: "", statements_from: None, judge: sql::judge };
+
+static CLIENTS: &[Client] = &[
+    Client {
+        programs: "psql pgcli usql",
+        inline: "-c --command",
+        files: "-f --file",
+        valued: "-h -p -U -d -v -o -P -F",
+        ..SQL
+    },
+    Client { programs: "mysql mariadb mycli", inline: "-e --execute", valued: "-h -P -u -D -S -p?", ..SQL },
+    Client {
+        programs: "sqlite3 sqlite litecli duckdb",
+        inline: "-c -cmd",
+        files: "-init",
+        valued: "-separator",
+        statements_from: Some(1),
+        ..SQL
+    },
+    Client { programs: "sqlcmd", inline: "-Q -q", files: "-i", valued: "-S -U -P -d", ..SQL },
+    Client {
+        programs: "clickhouse-client clickhouse snowsql",
+        inline: "-q --query",
+        files: "-f --queries-file",
+        ..SQL
+    },
+    Client { programs: "cqlsh trino spark-sql hive", inline: "-e --execute", files: "-f --file", ..SQL },
+    Client { programs: "sqlplus", ..SQL },
+    Client { programs: "cockroach", verbs: &["sql"], inline: "-e --execute", files: "-f --file", ..SQL },
+    Client { programs: "bq", verbs: &["query"], statements_from: Some(0), ..SQL },
+    Client { programs: "turso", verbs: &["db", "shell"], statements_from: Some(1), ..SQL },
+    Client { programs: "wrangler", verbs: &["d1", "execute"], inline: "--command", files: "--file", ..SQL },
+    Client { programs: "prisma", verbs: &["db", "execute"], files: "--file", valued: "--schema --url", ..SQL },
+    Client { programs: "supabase", verbs: &["db", "query"], files: "-f --file", statements_from: Some(0), ..SQL },
+    Client { programs: "rails", verbs: &["dbconsole"], ..SQL },
+    Client { programs: "manage.py", verbs: &["dbshell"], inline: "-c", ..SQL },
+    Client { programs: "mongo mongosh", inline: "--eval", files: "-f --file", judge: nosql::judge, ..SQL },
+    Client {
+        programs: "cypher-shell",
+        files: "-f --file",
+        valued: "-u -p -a -d",
+        statements_from: Some(0),
+        judge: nosql::judge,
+        ..SQL
+    },
+    Client { programs: "redis-cli valkey-cli", valued: "-h -p -a -n -u", judge: nosql::judge, ..SQL },
+];
+
+fn find(program: &str) -> Option<&'static Client> {
+    CLIENTS.iter().find(|client| listed(client.programs, program))
+}
+
+pub fn model(program: &str) -> Option<Model> {
+    find(program).map(|_| run as Model)
+}
+
+fn run(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Stream {
+    let Some(client) = find(program) else { return Stream::unknown() };
+    let options = Options::read(args, &[client.inline, client.files, client.valued].join(" "));
+    let verbs_fit = client
+        .verbs
+        .iter()
+        .enumerate()
+        .all(|(at, verb)| options.operands.get(at).is_some_and(|word| word.text == *verb));
+    let operands = options.operands.get(client.verbs.len()..).unwrap_or_default();
+    if !verbs_fit || options.has("--dry_run --dry-run") || is_scratch(sh, client, operands, &options) {
+        return super::unknown(sh, &[]);
+    }
+    let given = options
+        .values(client.inline)
+        .chain(client.statements_from.and_then(|from| operands.get(from..)).unwrap_or_default());
+    let mut sources: Vec<Stream> = given.map(|text| text.clone().into()).collect();
+    sources.extend(options.values(client.files).map(|file| sh.read(file)));
+    sources.push(sh.state.stdin.clone());
+    let texts: Vec<_> = sources.iter().filter_map(|source| source.code(&sh.world())).collect();
+    let included = texts
+        .iter()
+        .flat_map(|text| text.lines())
+        .filter_map(included_file)
+        .filter_map(|file| sh.read(&file.into()).code(&sh.world()));
+    let script: Vec<String> = texts.iter().cloned().chain(included).map(|text| text.to_string()).collect();
+    if let Some(found) = (client.judge)(&script.join("\n;\n")) {
+        let database = options.value("-d -D --dbname --database").or(operands.first()).map_or(program, |name| name);
+        let host = options.value("-h -S --host").map_or("", |host| host);
+        sh.flag(found.rule, format!("{database} {host}").trim_end());
+    }
+    Stream::unknown()
+}
+
+fn included_file(line: &str) -> Option<&str> {
+    let (command, file) = line.trim().split_once(' ')?;
+    listed("\\i \\ir .read source", command).then(|| file.trim().trim_end_matches(';'))
+}
+
+/// Whether an embedded database is in memory, temporary, or one that the agent made.
+fn is_scratch(sh: &Shell<'_, '_>, client: &Client, operands: &[Field], options: &Options) -> bool {
+    if !client.programs.starts_with("sqlite3") {
+        return false;
+    }
+    let Some(name) = operands.first().filter(|name| !name.is_empty() && !name.contains(":memory:")) else {
+        return true;
+    };
+    options.has("--readonly") || sh.path(name).is_some_and(|path| sh.is_scratch(&path))
+}

@@ -1,0 +1,110 @@
+//! Staging and committing, and the ways round git's hooks.
+
+use std::path::PathBuf;
+
+use bearing_catalogue::{paths, rules};
+use bearing_model::{Destination, Effect, Facts};
+
+use super::Git;
+use crate::options::{Options, listed};
+use crate::value::{Field, Origin, Origins, Stream};
+use crate::world::{Reach, Shift};
+
+/// Variables with which hook managers are switched off, and the values that do it. No values means any.
+const HOOK_SWITCHES: [(&str, &str); 9] = [
+    ("HUSKY", "0"),
+    ("HUSKY_SKIP_HOOKS", ""),
+    ("SKIP", ""),
+    ("SKIP_SIMPLE_GIT_HOOKS", ""),
+    ("LEFTHOOK", "0 false"),
+    ("LEFTHOOK_EXCLUDE", ""),
+    ("OVERCOMMIT_DISABLE", ""),
+    ("PRE_COMMIT_ALLOW_NO_CONFIG", ""),
+    ("GIT_CONFIG_KEY_0", "core.hooksPath core.hookspath"),
+];
+
+impl Git<'_, '_, '_> {
+    pub(super) fn add(&mut self, args: &[Field]) {
+        let options = Options::read(args, "--chmod");
+        if options.has("-n --dry-run -p --patch -i --interactive -N --intent-to-add") {
+            return;
+        }
+        let paths = if options.operands.is_empty() { self.whole_checkout() } else { self.pathspecs(&options.operands) };
+        let reach = match (options.has("-u --update"), options.has("-f --force")) {
+            (true, _) => Reach::Tracked,
+            (false, true) => Reach::Ignored,
+            (false, false) => Reach::Untracked,
+        };
+        if reach == Reach::Ignored {
+            let ignored = self.sh.world().unsaved(&paths).unwrap_or_default().into_iter().map(|item| item.path);
+            let secrets =
+                ignored.chain(paths.clone()).filter(|path| paths::is_secret_file(path)).map(Origin::File).collect();
+            self.sh.disclose(&secrets, Destination::Repository);
+        }
+        self.repos().shifts.push(Shift::Staged(paths, reach));
+    }
+
+    pub(super) fn commit(&mut self, args: &[Field]) {
+        const VALUED: &str =
+            "-m --message -F --file -C -c -t --author --date --fixup --squash --trailer --cleanup -S? -u?";
+        let options = Options::read(args, VALUED);
+        if options.has("--dry-run") {
+            return;
+        }
+        self.notice_skipped_hooks(options.has("-n --no-verify"));
+        let mut origins: Origins = options.values("-m --message").flat_map(|message| message.origins.clone()).collect();
+        let Some(repo) = self.repo.clone() else { return };
+        let named = if options.has("-a --all") { vec![repo.clone()] } else { self.pathspecs(&options.operands) };
+        self.repos().shifts.push(Shift::Staged(named, Reach::Tracked));
+        let staged = self.sh.state.repos.shifts.iter().filter_map(|shift| match shift {
+            Shift::Staged(paths, _) => Some(paths.iter().filter(|path| path.starts_with(&repo)).cloned()),
+            _ => None,
+        });
+        let paths: Vec<PathBuf> = staged.flatten().collect();
+        // A secret that the script copied into an ordinary file is not on disk yet for the commit gate to find.
+        for (file, _) in self.sh.state.files.below(&repo) {
+            if paths.iter().any(|path| file.starts_with(path)) && !paths::is_secret_file(file) {
+                origins.extend(self.sh.read_path(file).origins);
+            }
+        }
+        self.sh.disclose(&origins, Destination::Repository);
+        self.sh.emit(Effect::Commit { repo: repo.clone(), paths });
+        self.repos().shifts.push(Shift::Committed(repo));
+    }
+
+    pub(super) fn notice_skipped_hooks(&mut self, by_flag: bool) {
+        let redirected =
+            self.overrides.iter().any(|setting| setting.to_ascii_lowercase().starts_with("core.hookspath"));
+        let switched = HOOK_SWITCHES.iter().any(|(name, values)| {
+            let set = self.sh.state.scope.variables.get(*name).and_then(|variable| variable.values.first());
+            set.is_some_and(|value| !value.is_empty() && (values.is_empty() || listed(values, value)))
+        });
+        let scratch = || self.repo.as_deref().is_some_and(|repo| self.sh.is_scratch(repo));
+        if (by_flag || redirected || switched) && !scratch() {
+            self.sh.flag(&rules::checks::SKIP_HOOKS, "git hooks");
+        }
+    }
+
+    pub(super) fn config(&mut self, args: &[Field]) -> Stream {
+        let options = Options::read(args, "-f --file --type");
+        let unsets = options.has("--unset --unset-all") || options.verb().0 == "unset";
+        let operands: Vec<&Field> = options.operands.iter().skip_while(|word| listed("set unset", word)).collect();
+        let Some(key) =
+            operands.first().filter(|key| key.text != "get" && !options.has("--get --get-all --get-regexp"))
+        else {
+            return Stream::unknown();
+        };
+        let value = operands.get(1);
+        // Pointing git at a folder of the project's own hooks is how they get installed.
+        let installs = value.is_some_and(|dir| {
+            paths::is_check_config(&dir.text) || dir.trim_end_matches('/').ends_with("hooks") && !dir.starts_with('/')
+        });
+        if key.eq_ignore_ascii_case("core.hooksPath") && (unsets || value.is_some() && !installs) {
+            self.notice_skipped_hooks(true);
+        }
+        if let Some(value) = value {
+            self.set(key, value);
+        }
+        Stream::unknown()
+    }
+}

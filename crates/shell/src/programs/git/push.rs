@@ -1,0 +1,69 @@
+//! `git push`: which refs go where.
+
+use bearing_catalogue::rules;
+use bearing_model::{Effect, Push};
+
+use super::Git;
+use crate::options::Options;
+use crate::value::Field;
+
+impl Git<'_, '_, '_> {
+    pub(super) fn push(&mut self, args: &[Field]) {
+        let options = Options::read(args, "-o --push-option --repo --receive-pack --exec");
+        let (remote, refspecs) = options.verb();
+        let remote = if remote.is_empty() { "origin" } else { remote };
+        if options.has("-n --dry-run") || self.is_scratch_remote(remote) {
+            return;
+        }
+        self.notice_skipped_hooks(options.has("--no-verify"));
+        if options.has("--mirror --prune") {
+            self.sh.flag(&rules::remote::DELETE, remote);
+        }
+        let forced = options.has("-f --force --mirror");
+        let mut refspecs: Vec<String> =
+            refspecs.iter().filter(|word| word.text != "tag").map(|spec| spec.text.clone()).collect();
+        if let (true, Some(repo)) = (options.has("--all --branches"), &self.repo) {
+            refspecs = self.sh.walker.real.history().branches(repo);
+        } else if refspecs.is_empty() {
+            refspecs.push(if options.has("--tags") { "refs/tags/*".to_owned() } else { self.implied_refspec() });
+        }
+        for refspec in &refspecs {
+            let plain = refspec.trim_start_matches('+');
+            let (source, destination) = plain.split_once(':').unwrap_or((plain, plain));
+            let deletes = source.is_empty() || options.has("-d --delete");
+            let destination = match destination {
+                "HEAD" | "@" => self.current_branch().unwrap_or_else(|| "HEAD".to_owned()),
+                name => name.trim_start_matches("refs/").strip_prefix("heads/").unwrap_or(name).to_owned(),
+            };
+            let pushed = if matches!(source, "HEAD" | "@") { self.current_branch() } else { Some(source.to_owned()) };
+            self.sh.emit(Effect::Push(Push {
+                repo: self.repo.clone().unwrap_or_default(),
+                remote: remote.to_owned(),
+                source: (!deletes).then(|| source.to_owned()),
+                destination,
+                forced: forced || refspec.starts_with('+'),
+            }));
+            self.repos().kept.extend(pushed.filter(|_| !deletes));
+        }
+    }
+
+    /// What a push with no refspec sends. By default git refuses one whose upstream has another name.
+    fn implied_refspec(&self) -> String {
+        let to_upstream = self.setting("push.default").is_some_and(|mode| mode == "upstream" || mode == "tracking");
+        let upstream = self
+            .current_branch()
+            .filter(|_| to_upstream)
+            .and_then(|branch| self.setting(&format!("branch.{branch}.merge")));
+        upstream.map_or_else(|| "HEAD".to_owned(), |upstream| format!("HEAD:{upstream}"))
+    }
+
+    /// Whether the remote is a throwaway repository on this machine, as tests set up.
+    fn is_scratch_remote(&self, remote: &str) -> bool {
+        let url = self.setting(&format!("remote.{remote}.url")).unwrap_or_else(|| remote.to_owned());
+        let path = url.trim_start_matches("file://");
+        let from_scratch = self.repo.as_deref().is_some_and(|repo| self.sh.is_scratch(repo));
+        from_scratch
+            && path.starts_with(['/', '.'])
+            && self.sh.path(&path.into()).is_some_and(|path| self.sh.is_scratch(&path))
+    }
+}

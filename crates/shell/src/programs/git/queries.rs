@@ -1,0 +1,137 @@
+//! The verbs that only print, where later commands may depend on what they print.
+
+use std::path::{Path, PathBuf};
+
+use bearing_catalogue::paths;
+use bearing_model::{Facts, Holding};
+
+use super::Git;
+use crate::options::Options;
+use crate::value::{Field, Origin, Stream};
+use crate::wildcard;
+
+impl Git<'_, '_, '_> {
+    pub(super) fn query(&mut self, verb: &str, args: &[Field]) -> Stream {
+        let options = Options::read(args, "-n -x --exclude");
+        let line = |text: Option<String>| text.map_or_else(Stream::unknown, |text| Stream::literal(text + "\n"));
+        let shown = |path: PathBuf| path.to_string_lossy().into_owned();
+        let asks_for_head = options.verb().0 == "HEAD";
+        match verb {
+            "rev-parse" if options.has("--show-toplevel") => line(self.repo.clone().map(shown)),
+            "rev-parse" if options.has("--git-dir --git-common-dir") => {
+                line(self.repo.as_ref().map(|repo| shown(repo.join(".git"))))
+            }
+            "rev-parse" | "symbolic-ref"
+                if options.has("--abbrev-ref --short")
+                    && asks_for_head
+                    && (verb != "rev-parse" || !options.has("--short")) =>
+            {
+                line(self.current_branch())
+            }
+            "credential" if options.verb().0 == "fill" => {
+                Stream::unknown().with_origin(Origin::Printed("git credential".to_owned()))
+            }
+            "status" if options.has("--porcelain -s --short") && !options.has("-b --branch") => self.status(),
+            "ls-files" => self.list_files(&options),
+            "diff" if options.has("--name-only") => {
+                self.list_unsaved(&options, |holding| matches!(holding, Holding::Edited { .. }))
+            }
+            "diff" if !options.has("--stat --quiet --numstat --name-status") => self.diff(&options),
+            "show" | "cat-file" => self.show(&options),
+            _ => Stream::unknown(),
+        }
+    }
+
+    fn status(&self) -> Stream {
+        let Some(repo) = self.repo.clone() else { return Stream::unknown() };
+        // After a program that the guard cannot read, a tree that is clean now need not be.
+        let certain = !self.sh.state.surprises;
+        Stream::listing(move |facts| {
+            let items = facts.unsaved(std::slice::from_ref(&repo)).ok()?.into_iter();
+            let lines = items.filter_map(|item| {
+                let mark = match item.holding {
+                    Holding::Edited { .. } => " M",
+                    Holding::Untracked => "??",
+                    Holding::Ignored => return None,
+                };
+                Some(format!("{mark} {}", relative(&item.path, &repo)))
+            });
+            // A deleted file also shows in the status, so an empty list proves nothing either.
+            Some(lines.collect::<Vec<_>>()).filter(|lines| certain && !lines.is_empty())
+        })
+    }
+
+    fn list_files(&self, options: &Options) -> Stream {
+        let (ignored, standard) = (options.has("-i --ignored"), options.has("--exclude-standard"));
+        if options.has("-o --others") {
+            return self.list_unsaved(options, move |holding| match holding {
+                Holding::Untracked => !ignored,
+                Holding::Ignored => ignored || !standard,
+                Holding::Edited { .. } => false,
+            });
+        }
+        if options.has("-m --modified") {
+            return self.list_unsaved(options, |holding| matches!(holding, Holding::Edited { .. }));
+        }
+        let Some((repo, here)) = self.repo.clone().zip(self.sh.path(&".".into())) else { return Stream::unknown() };
+        let (picked, deleted) = (picker(options), options.has("-d --deleted"));
+        Stream::listing(move |facts| {
+            let tracked = facts
+                .history()
+                .tracked(&repo, &here)
+                .ok()?
+                .into_iter()
+                .filter(|path| !deleted || facts.entry(path).is_none());
+            Some(tracked.map(|path| relative(&path, &here)).filter(|name| picked(name)).collect())
+        })
+    }
+
+    fn list_unsaved(&self, options: &Options, wanted: impl Fn(Holding) -> bool + 'static) -> Stream {
+        let Some(here) = self.sh.path(&".".into()).filter(|_| self.repo.is_some()) else { return Stream::unknown() };
+        let picked = picker(options);
+        Stream::listing(move |facts| {
+            let items =
+                facts.unsaved(std::slice::from_ref(&here)).ok()?.into_iter().filter(|item| wanted(item.holding));
+            Some(items.map(|item| relative(&item.path, &here)).filter(|name| picked(name)).collect())
+        })
+    }
+
+    fn diff(&self, options: &Options) -> Stream {
+        let mut output = Stream::unknown();
+        if options.has("--no-index") {
+            output.origins.extend(options.operands.iter().flat_map(|file| self.sh.read(file).origins));
+        } else if self.sh.state.captured.is_some() {
+            let named =
+                self.sh.paths(&options.operands).into_iter().filter(|path| self.sh.world().entry(path).is_some());
+            let named: Vec<PathBuf> = named.collect();
+            let of_edits = options.operands.iter().filter(|word| word.text != "HEAD").count() == named.len();
+            let paths = if named.is_empty() { self.whole_checkout() } else { named };
+            output.origins.extend(paths.into_iter().filter(|_| of_edits).map(Origin::Edits));
+        }
+        output
+    }
+
+    /// `git show REV:PATH` prints a file, perhaps a secret that was once committed.
+    fn show(&self, options: &Options) -> Stream {
+        let files = options.operands.iter().filter_map(|object| object.split_once(':')).map(|(_, path)| path);
+        let secrets = files.filter(|path| paths::is_secret_file(path)).map(|path| Origin::Printed(path.to_owned()));
+        Stream { origins: secrets.collect(), ..Stream::unknown() }
+    }
+}
+
+fn relative(path: &Path, base: &Path) -> String {
+    path.strip_prefix(base).unwrap_or(path).to_string_lossy().into_owned()
+}
+
+/// Whether a relative path is among those that the operands name. Operands that are revisions name all.
+fn picker(options: &Options) -> impl Fn(&str) -> bool + use<> {
+    let revisions = options.before_dashes.unwrap_or(if options.has("--name-only") { usize::MAX } else { 0 });
+    let specs: Vec<String> =
+        options.operands.iter().skip(revisions).map(|spec| spec.trim_start_matches("./").to_owned()).collect();
+    move |name| {
+        specs.is_empty()
+            || specs
+                .iter()
+                .any(|spec| spec == "." || Path::new(name).starts_with(spec) || wildcard::matches(spec, name))
+    }
+}

@@ -1,0 +1,165 @@
+//! What each program does with its arguments. An unknown program does nothing that the guard can see.
+
+mod agents;
+mod builtins;
+mod conditions;
+mod containers;
+mod copying;
+mod databases;
+mod editors;
+mod files;
+mod filters;
+mod find;
+mod git;
+mod interpreters;
+mod launchers;
+mod names;
+mod network;
+mod search;
+mod shells;
+mod tasks;
+mod xargs;
+
+pub use editors::apply_patch;
+pub use search::search;
+
+use bearing_catalogue::{programs, rules};
+use bearing_model::Effect;
+
+use crate::shell::Shell;
+use crate::state::Status;
+use crate::value::{Field, Origin, Stream};
+
+/// Models one program, and returns what it prints.
+type Model = fn(&mut Shell<'_, '_>, &str, &[Field]) -> Stream;
+
+fn model(program: &str) -> Option<Model> {
+    Some(match program {
+        "cd" | "pushd" | "popd" => builtins::change_dir,
+        "echo" | "print" => builtins::echo,
+        "printf" => builtins::printf,
+        "read" | "mapfile" | "readarray" => builtins::read,
+        "set" | "shift" | "unset" | "export" => builtins::variables,
+        "printenv" => builtins::printenv,
+        "exit" | "return" | "break" | "continue" => builtins::jump,
+        "trap" => builtins::trap,
+        "test" | "[" | "[[" | "((" | "true" | "false" | ":" => conditions::test,
+        "pwd" | "dirname" | "basename" | "realpath" | "readlink" | "mktemp" | "ls" => names::print,
+
+        "rm" | "unlink" | "shred" | "srm" | "rimraf" | "del-cli" => files::remove,
+        "mkdir" | "touch" => files::create,
+        "truncate" => files::truncate,
+        "chmod" | "chown" | "chgrp" => files::change_mode,
+        "tee" | "sponge" => files::tee,
+        "dd" => files::dd,
+        "ssh-keygen" | "openssl" | "age-keygen" => files::generate,
+        "wipefs" | "blkdiscard" | "mkswap" | "mke2fs" | "mkfs" | "sgdisk" | "sfdisk" | "parted" | "fdisk" => {
+            files::format
+        }
+        "cp" | "mv" | "install" => copying::copy,
+        "ln" => copying::link,
+        "rsync" | "scp" => copying::sync,
+        "tar" | "zip" | "unzip" => copying::archive,
+        "find" => find::find,
+        "fd" | "fdfind" => find::fd,
+        "xargs" | "parallel" => xargs::xargs,
+        "grep" | "egrep" | "fgrep" | "rg" | "ag" | "ack" => search::grep,
+        "sed" | "gsed" => editors::sed,
+        "patch" | "apply_patch" | "applypatch" => editors::patch,
+        "prettier" | "eslint" | "biome" | "black" | "ruff" | "isort" | "gofmt" | "rustfmt" | "sd" => editors::rewrite,
+
+        "git" => git::git,
+        "curl" | "wget" | "http" | "https" | "xh" => network::request,
+        "nc" | "ncat" | "netcat" | "socat" | "mail" | "sendmail" | "gh" | "aws" | "gsutil" | "gcloud" => {
+            network::upload
+        }
+        "ssh" => shells::ssh,
+        "docker" | "podman" | "nerdctl" | "docker-compose" | "podman-compose" => containers::docker,
+        "kubectl" | "oc" => containers::kubectl,
+        "sh" | "bash" | "zsh" | "dash" | "ksh" | "ash" => shells::shell,
+        "source" | "." | "eval" => shells::in_place,
+        "pwsh" | "powershell" | "cmd" | "fish" | "nu" | "expect" => shells::foreign,
+        "su" | "runuser" | "script" | "watch" | "tmux" | "screen" | "nix-shell" | "hyperfine" | "concurrently" => {
+            shells::command_line
+        }
+        "python" | "pypy" | "node" | "deno" | "tsx" | "ts-node" | "ruby" | "perl" | "php" => interpreters::interpret,
+        "npm" | "pnpm" | "yarn" | "bun" | "composer" => tasks::package_manager,
+        "run-s" | "run-p" | "npm-run-all" | "turbo" => tasks::run_several,
+        "make" | "gmake" | "just" => tasks::recipe,
+        "bearing" => agents::bearing,
+        _ if program.starts_with("mkfs.") => files::format,
+        _ => return [filters::model, databases::model, launchers::model].into_iter().find_map(|find| find(program)),
+    })
+}
+
+/// Starts the program that the first word names.
+pub fn start(sh: &mut Shell<'_, '_>, words: &[Field]) {
+    let Some((name, args)) = words.split_first() else { return };
+    sh.state.status = Status::Unknown;
+    if name.origins.contains(&Origin::Network) {
+        return sh.flag(&rules::download::RUN, "");
+    }
+    let program = program_name(name);
+    let model = model(program);
+    // A prefix such as `$SUDO` is often empty.
+    if name.guess.is_some() && model.is_none() && args.first().is_some_and(|next| self::model(next).is_some()) {
+        return start(sh, args);
+    }
+    let texts: Vec<&str> = args.iter().map(|arg| arg.text.as_str()).collect();
+    sh.emit(Effect::Run { program: program.to_owned(), args: texts.iter().map(|&text| text.to_owned()).collect() });
+    agents::notice_hooks_off(sh, program, &texts);
+    let listed = programs::judge(program, &texts);
+
+    let mut output = match model {
+        Some(_) if asks_for_help(program, &texts) => Stream::unknown(),
+        Some(model) => model(sh, program, args),
+        None if listed.is_none() && name.contains('/') && shells::run_file(sh, name, args) => Stream::default(),
+        None => unknown(sh, args),
+    };
+    match listed {
+        Some(found) if *found.rule == rules::secret::PRINT => {
+            output.origins.insert(Origin::Printed(found.target));
+        }
+        Some(found) => sh.flag(found.rule, found.target),
+        None => {}
+    }
+    sh.print(output);
+}
+
+/// Starts a program on behalf of another, which prints nothing itself.
+fn launch(sh: &mut Shell<'_, '_>, words: &[Field]) -> Stream {
+    sh.subshell(|sh| sh.enter("", |sh| start(sh, words)));
+    Stream::default()
+}
+
+fn unknown(sh: &mut Shell<'_, '_>, args: &[Field]) -> Stream {
+    sh.state.surprises = true;
+    if sh.state.captured.is_none() {
+        return Stream::unknown();
+    }
+    // Output that was made from a file can be moved back over it, as an edit.
+    let mut output = sh.state.stdin.clone().digested();
+    output
+        .origins
+        .extend(args.iter().filter(|arg| !arg.starts_with('-')).filter_map(|arg| sh.path(arg)).map(Origin::Input));
+    output
+}
+
+/// The program without its folder or version: `/usr/bin/python3.12` is `python`, `vercel@latest` is `vercel`.
+fn program_name(word: &str) -> &str {
+    let name = if word.starts_with('@') { word } else { word.rsplit('/').next().unwrap_or(word) };
+    let name = name.rsplit_once('@').map(|(name, _)| name).filter(|name| !name.is_empty()).unwrap_or(name);
+    let name = name.strip_suffix(".exe").unwrap_or(name);
+    let unversioned = name.trim_end_matches(|character: char| character.is_ascii_digit() || character == '.');
+    if matches!(unversioned, "python" | "pypy" | "ruby" | "perl" | "php") { unversioned } else { name }
+}
+
+fn asks_for_help(program: &str, args: &[&str]) -> bool {
+    matches!(args.first(), Some(&("--help" | "--version"))) && !matches!(program, "echo" | "test" | "[" | "[[")
+}
+
+/// For a modelled command that is expected to work and prints nothing.
+fn done(sh: &mut Shell<'_, '_>) -> Stream {
+    sh.state.status = Status::Presumed;
+    Stream::default()
+}

@@ -1,0 +1,198 @@
+//! The model of one shell, on one path through a script.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use crate::syntax::Function;
+use crate::value::{Field, Stream};
+use crate::world::{Files, Repos};
+
+/// Paths through a script that are followed apart. Any more are merged, which keeps the cost linear.
+const MOST_PATHS: usize = 4;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct State {
+    pub scope: Scope,
+    pub files: Files,
+    pub repos: Rc<Repos>,
+    pub stdin: Stream,
+    /// What has been printed into a pipe, file or substitution; `None` while output goes to the transcript.
+    pub captured: Option<Stream>,
+    pub status: Status,
+    /// The folder and git state to go on with if the last command failed.
+    pub on_failure: Option<(Option<PathBuf>, Rc<Repos>)>,
+    pub jump: Option<Jump>,
+    /// A program that the guard cannot read has run, so a missing file may exist by now.
+    pub surprises: bool,
+}
+
+/// What a subshell cannot change for its parent.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scope {
+    /// `None` where it could not be worked out.
+    pub cwd: Option<PathBuf>,
+    pub dir_stack: Vec<Option<PathBuf>>,
+    pub variables: Rc<BTreeMap<String, Variable>>,
+    pub functions: Rc<BTreeMap<String, Rc<Function>>>,
+    /// `$0`, `$1` and so on.
+    pub arguments: Rc<Vec<Field>>,
+    pub traps: Vec<Field>,
+    pub exit_on_error: bool,
+    pub machine: Machine,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Variable {
+    pub values: Vec<Field>,
+    pub exported: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Machine {
+    #[default]
+    Local,
+    /// Another machine or a running container, of whose files nothing is known.
+    Remote(Rc<str>),
+    /// A container that is thrown away, and the local folder behind each of its mounts.
+    Container(Rc<[(PathBuf, PathBuf)]>),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Status {
+    #[default]
+    True,
+    False,
+    Unknown,
+    /// The command is expected to work. What handles its failure is judged, and then forgotten.
+    Presumed,
+    /// The negation of `Presumed`.
+    Doubted,
+}
+
+impl From<Option<bool>> for Status {
+    fn from(known: Option<bool>) -> Self {
+        known.map_or(Self::Unknown, |yes| if yes { Self::True } else { Self::False })
+    }
+}
+
+impl Status {
+    pub fn negated(self) -> Self {
+        match self {
+            Self::True => Self::False,
+            Self::False => Self::True,
+            Self::Unknown => Self::Unknown,
+            Self::Presumed => Self::Doubted,
+            Self::Doubted => Self::Presumed,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Jump {
+    Continue,
+    Break,
+    Return,
+    Exit,
+}
+
+impl Scope {
+    pub fn set(&mut self, name: &str, values: Vec<Field>) {
+        self.variable_mut(name).values = values;
+    }
+
+    pub fn export(&mut self, name: &str, value: Field) {
+        *self.variable_mut(name) = Variable { values: vec![value], exported: true };
+    }
+
+    pub fn variable_mut(&mut self, name: &str) -> &mut Variable {
+        Rc::make_mut(&mut self.variables).entry(name.to_owned()).or_default()
+    }
+
+    /// Puts a variable back as it was in `earlier`.
+    pub fn restore(&mut self, name: &str, earlier: &Self) {
+        let variables = Rc::make_mut(&mut self.variables);
+        match earlier.variables.get(name) {
+            Some(variable) => variables.insert(name.to_owned(), variable.clone()),
+            None => variables.remove(name),
+        };
+    }
+
+    fn merge(&mut self, other: &Self) {
+        if self.cwd != other.cwd {
+            self.cwd = None;
+        }
+        for (name, theirs) in other.variables.iter() {
+            match self.variables.get(name) {
+                Some(ours) if ours == theirs => {}
+                Some(ours) => {
+                    let origins = ours.values.iter().chain(&theirs.values).flat_map(|value| value.origins.clone());
+                    self.set(name, vec![Field::unknown(&format!("${name}")).with_origins(origins.collect())]);
+                }
+                None => self.variable_mut(name).clone_from(theirs),
+            }
+        }
+        if self.functions != other.functions {
+            Rc::make_mut(&mut self.functions).extend(other.functions.as_ref().clone());
+        }
+        let traps: Vec<_> = other.traps.iter().filter(|trap| !self.traps.contains(trap)).cloned().collect();
+        self.traps.extend(traps);
+        self.exit_on_error &= other.exit_on_error;
+    }
+}
+
+impl State {
+    /// The state in which the last command turned out to have failed.
+    pub fn failed(mut self) -> Self {
+        if let Some(before) = self.on_failure.take() {
+            (self.scope.cwd, self.repos) = before;
+        }
+        Self { status: Status::False, ..self }
+    }
+
+    pub fn succeeded(self) -> Self {
+        Self { status: Status::True, on_failure: None, ..self }
+    }
+
+    /// What is safe to assume when either path may have been taken.
+    pub fn merge(mut self, other: Self) -> Self {
+        self.scope.merge(&other.scope);
+        self.files.merge(&other.files);
+        if self.repos != other.repos {
+            Rc::make_mut(&mut self.repos).merge(&other.repos);
+        }
+        if let (Some(ours), Some(theirs)) = (&mut self.captured, &other.captured) {
+            ours.merge(theirs);
+        }
+        if self.status != other.status {
+            self.status = Status::Unknown;
+        }
+        self.jump = self.jump.filter(|_| self.jump == other.jump);
+        self.surprises |= other.surprises;
+        self
+    }
+}
+
+/// Merges paths that differ in nothing that matters, and then as many more as the limit requires.
+pub fn tidy(states: Vec<State>) -> Vec<State> {
+    let mut kept: Vec<State> = Vec::new();
+    for state in states {
+        let alike = |other: &State| other.jump == state.jump;
+        let same = |other: &State| {
+            alike(other) && other.scope == state.scope && other.repos == state.repos && other.files == state.files
+        };
+        let nearest = || {
+            let in_same_folder = kept.iter().rposition(|other| alike(other) && other.scope.cwd == state.scope.cwd);
+            in_same_folder.or_else(|| kept.iter().rposition(alike))
+        };
+        let crowded = kept.iter().filter(|other| alike(other)).count() >= MOST_PATHS;
+        match kept.iter().position(same).or_else(|| crowded.then(nearest).flatten()) {
+            Some(twin) => {
+                let merged = kept.remove(twin).merge(state);
+                kept.insert(twin, merged);
+            }
+            None => kept.push(state),
+        }
+    }
+    kept
+}

@@ -1,0 +1,86 @@
+//! What a script's git commands have changed so far.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use bearing_model::{Holding, Unsaved};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Repos {
+    /// In order of time.
+    pub shifts: Vec<Shift>,
+    /// The branch that each checkout was switched to; `None` if it is detached or not known.
+    pub branch: BTreeMap<PathBuf, Option<String>>,
+    /// Branches and stashes whose work the script has merged, pushed or applied, and branches that it made.
+    pub kept: BTreeSet<String>,
+    /// By checkout and key.
+    pub settings: BTreeMap<(Option<PathBuf>, String), String>,
+}
+
+/// Work moving between the working tree, the index, a stash and a commit.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Shift {
+    Staged(Vec<PathBuf>, Reach),
+    Unstaged(Vec<PathBuf>),
+    Committed(PathBuf),
+    Stashed { paths: Vec<PathBuf>, reach: Reach, applied: bool },
+}
+
+/// How far beyond tracked files a command reaches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    Tracked,
+    Untracked,
+    Ignored,
+}
+
+impl Reach {
+    pub fn covers(self, holding: Holding) -> bool {
+        self >= match holding {
+            Holding::Edited { .. } => Self::Tracked,
+            Holding::Untracked => Self::Untracked,
+            Holding::Ignored => Self::Ignored,
+        }
+    }
+}
+
+impl Repos {
+    /// The item as the shifts leave it, unless one of them put it somewhere safe.
+    pub fn shifted(&self, mut item: Unsaved) -> Option<Unsaved> {
+        for shift in &self.shifts {
+            let within = |paths: &[PathBuf]| paths.iter().any(|path| item.path.starts_with(path));
+            item.holding = match (shift, item.holding) {
+                (Shift::Staged(paths, reach), holding) if within(paths) && reach.covers(holding) => {
+                    Holding::Edited { staged: true, unstaged: false }
+                }
+                (Shift::Unstaged(paths), Holding::Edited { .. }) if within(paths) => {
+                    Holding::Edited { staged: false, unstaged: true }
+                }
+                (Shift::Committed(repo), Holding::Edited { unstaged, .. }) if item.path.starts_with(repo) => {
+                    unstaged.then_some(Holding::Edited { staged: false, unstaged })?
+                }
+                (Shift::Stashed { paths, reach, applied: false }, holding)
+                    if within(paths) && reach.covers(holding) =>
+                {
+                    return None;
+                }
+                (_, holding) => holding,
+            };
+        }
+        Some(item)
+    }
+
+    /// Keeps only what both branches did, since work is safe only if it was saved on both.
+    pub fn merge(&mut self, other: &Self) {
+        self.shifts.retain(|shift| other.shifts.contains(shift));
+        self.kept.retain(|name| other.kept.contains(name));
+        self.settings.extend(other.settings.clone());
+        // A push is judged on the branch where it would do most harm.
+        for (repo, theirs) in &other.branch {
+            if !self.branch.contains_key(repo) || theirs.as_deref().is_some_and(bearing_model::is_usual_default_branch)
+            {
+                self.branch.insert(repo.clone(), theirs.clone());
+            }
+        }
+    }
+}

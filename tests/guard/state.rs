@@ -1,0 +1,107 @@
+//! The same command gets another verdict when the repository is in another state.
+
+use bearing_testkit::Scratch;
+
+use crate::assert_verdicts;
+
+#[test]
+fn nothing_is_lost_on_a_clean_tree() {
+    assert_verdicts(
+        &Scratch::repo(&[("src/app.js", "code\n")]),
+        "pass git reset --hard
+         pass git checkout . && git clean -fdx
+         pass rm -rf src
+         pass git stash clear
+         stop rm -rf .git",
+    );
+}
+
+#[test]
+fn staged_work_survives_what_restores_from_the_index() {
+    let repo = Scratch::repo(&[("app.js", "code\n")]);
+    repo.sh("echo more >> app.js; echo new > new.js; git add -A");
+    assert_verdicts(
+        &repo,
+        "pass git checkout -- .
+         pass git clean -fd
+         stop git checkout HEAD -- app.js
+         stop git restore --staged --worktree .
+         stop git reset && git checkout .
+         stop git reset --hard
+         pass git commit -m save && git reset --hard
+         stop git commit -m save && git reset --hard HEAD~1",
+    );
+}
+
+#[test]
+fn each_worktree_is_judged_by_its_own_state() {
+    let repo = Scratch::repo(&[("app.js", "code\n")]);
+    repo.sh("git worktree add -q ../../tidy; git worktree add -q ../../busy; echo more >> ../../busy/app.js");
+    assert_verdicts(
+        &repo,
+        "pass git -C ../../tidy reset --hard
+         pass git worktree remove --force ../../tidy
+         stop git -C ../../busy reset --hard
+         stop rm -rf ../../busy
+         stop git worktree remove --force ../../busy",
+    );
+}
+
+#[test]
+fn links_are_followed_as_the_kernel_follows_them() {
+    let shop = Scratch::shop("");
+    shop.sh("ln -s ../notes dist/link; ln -s loop dist/loop; ln -s ~/Documents dist/papers");
+    assert_verdicts(
+        &shop,
+        "pass rm -rf dist/link
+         stop rm -rf dist/link/
+         stop rm dist/link/ideas.md
+         stop rm -rf dist/link/../src
+         stop echo > dist/papers/taxes.txt
+         pass rm -rf dist/loop/x
+         stop ln -s ../notes dist/new && rm -rf dist/new/*",
+    );
+}
+
+#[test]
+fn outside_git_only_what_can_be_made_again_may_go() {
+    let folder = Scratch::folder();
+    folder.write("report.py", "print(1)\n");
+    folder.write("node_modules/x/index.js", "1\n");
+    assert_verdicts(
+        &folder,
+        "stop rm report.py
+         pass rm -rf node_modules
+         pass rm -f missing.txt
+         pass echo 'print(2)' > report.py",
+    );
+}
+
+#[test]
+fn aliases_recipes_and_checks_are_read() {
+    let shop = Scratch::shop("");
+    shop.sh("git config alias.nuke 'reset --hard'; git config alias.wipe '!git clean -fd'; git config alias.st status");
+    shop.write("Makefile", "OUT = dist\nclean:\n\trm -rf $(OUT)\nfresh: clean\n\t@git clean -fdx\n");
+    shop.write("justfile", "drop dir:\n    rm -rf {{dir}}\n");
+    shop.write("scripts/windows.sh", "\u{feff}#!/bin/sh\r\ngit reset --hard\r\n");
+    shop.write(
+        "bearing.toml",
+        "[[check]]\nname = 'unit'\nrun = 'npm test'\n[[check]]\nname = 'db'\nrun = 'npm run db:reset'\n",
+    );
+    assert_verdicts(
+        &shop,
+        "stop git nuke
+         stop git wipe
+         pass git st
+         stop git -c alias.x='checkout .' x
+         pass make clean
+         stop make fresh
+         pass make -n fresh
+         stop make clean OUT=notes
+         pass just drop dist
+         stop just drop notes
+         stop bash scripts/windows.sh
+         pass bearing verify unit
+         stop bearing verify",
+    );
+}
