@@ -6,6 +6,9 @@ use super::{Machine, operators, run, services};
 use crate::code::syntax::{Expr, Function};
 use crate::code::{Language, Op, Source, Word};
 
+/// A regex with one of these takes in values, and not just names.
+const OPEN_ENDED: [&str; 3] = [".*", ".+", "\\S+"];
+
 impl<'a> Machine<'a> {
     pub(super) fn call(&mut self, callee: &Value<'a>, arguments: &Arguments<'a>) -> Value<'a> {
         match callee {
@@ -87,7 +90,8 @@ impl<'a> Machine<'a> {
         match action {
             Action::File(action) => return self.file_action(action, arguments),
             Action::Path(action) => return self.path_action(action, arguments),
-            Action::Same if matches!(first, Value::Nothing) => return Value::List(Vec::new()),
+            Action::Collect if matches!(first, Value::Nothing) => return Value::List(Vec::new()),
+            Action::Collect => return Value::List(first.clone().elements()),
             Action::Same => return first.clone(),
             Action::Convert if matches!(first, Value::Settings(_)) => return first.clone(),
             Action::Convert => return Value::mix(arguments.all()),
@@ -125,6 +129,9 @@ impl<'a> Machine<'a> {
             Action::MatchName if operators::is_listed(first) => return operators::matching(arguments.at(1), "", ""),
             Action::Search if operators::is_listed(arguments.at(1)) => {
                 return first.literal().map_or(Value::Unknown, operators::matching_regex);
+            }
+            Action::Search if first.literal().is_some_and(|regex| OPEN_ENDED.iter().any(|any| regex.contains(any))) => {
+                return Value::mix([arguments.at(1)]);
             }
             Action::MatchName | Action::Search => {}
         }

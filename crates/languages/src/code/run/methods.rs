@@ -171,6 +171,7 @@ impl<'a> Machine<'a> {
             "concat" => operators::binary("+", list, first.clone()),
             "sort" | "reverse" | "slice" | "copy" | "flat" | "to_a" => list,
             "includes" | "has" => operators::binary("in", first.clone(), list),
+            "find" | "pop" | "at" | "first" | "last" => Value::mix([&list]),
             _ => Value::Unknown,
         }
     }
@@ -209,6 +210,8 @@ fn data_method<'a>(data: Value<'a>, name: &str, arguments: &Arguments<'a>) -> Va
     match name {
         "split" | "partition" if at_name => Value::Pair(data.sources()),
         "items" => Value::List(vec![Value::Pair(data.sources())]),
+        "split" | "splitlines" | "readlines" | "lines" => Value::List(vec![data]),
+        "slice" | "substring" | "substr" => operators::slice(data, slice_length(arguments)),
         // Replacing by pattern is how values are masked.
         "replace" | "replaceAll" | "gsub" if matches!(arguments.at(0), Value::Regex(_)) => Value::Unknown,
         "shift" | "first" if matches!(data, Value::Pair(_)) => Value::Unknown,

@@ -146,7 +146,7 @@ pub fn setting<'a>(sources: Vec<Source>, name: Option<&str>) -> Value<'a> {
 pub fn slice(value: Value<'_>, length: Option<usize>) -> Value<'_> {
     match value {
         Value::List(_) => value,
-        Value::Text(_) if length.is_some_and(|length| length <= GLIMPSE) => Value::Unknown,
+        _ if length.is_some_and(|length| length <= GLIMPSE) => Value::Unknown,
         value => Value::mix([&value]),
     }
 }

@@ -12,6 +12,8 @@ pub enum Action {
     Print,
     /// Returns its first argument, as far as it matters here.
     Same,
+    /// Lists what a loop over its argument would see.
+    Collect,
     /// Returns what its arguments hold, in another form.
     Convert,
     /// Writes its first argument to the stream that is its second, or returns it.
@@ -157,9 +159,9 @@ fn python(name: &str) -> Option<Action> {
         "os.walk" => Path(P::Walk),
         "print" | "pprint.pprint" | "pprint.pp" | "rich.print" | "sys.exit" => Action::Print,
         "sys.stdout.write" | "sys.stdout.writelines" | "sys.stdout.buffer.write" | "sys.stderr.write" => Action::Print,
-        "str" | "list" | "tuple" | "set" | "sorted" | "reversed" | "iter" | "os.fspath" | "os.path.abspath"
-        | "os.path.realpath" | "os.path.normpath" | "shlex.quote" | "textwrap.dedent" | "contextlib.closing"
-        | "sqlalchemy.text" | "psycopg2.sql.SQL" | "compile" => Action::Same,
+        "list" | "tuple" | "set" | "sorted" | "reversed" | "iter" => Action::Collect,
+        "str" | "os.fspath" | "os.path.abspath" | "os.path.realpath" | "os.path.normpath" | "shlex.quote"
+        | "textwrap.dedent" | "contextlib.closing" | "sqlalchemy.text" | "psycopg2.sql.SQL" | "compile" => Action::Same,
         "dict" | "repr" | "next" | "json.load" | "json.loads" | "json.dumps" | "yaml.safe_load" | "yaml.load"
         | "tomllib.load" | "tomllib.loads" | "toml.load" | "base64.b64encode" | "base64.b64decode"
         | "pprint.pformat" | "csv.reader" => Action::Convert,
@@ -238,8 +240,9 @@ fn javascript(name: &str) -> Option<Action> {
         | "console.table"
         | "process.stdout.write"
         | "process.stderr.write" => Action::Print,
-        "String" | "Array.from" | "Set" | "Promise.all" | "Promise.resolve" | "Buffer.from" | "util.promisify"
-        | "path.normalize" | "fs.realpath" => Action::Same,
+        "Array.from" | "Set" | "Map" => Action::Collect,
+        "String" | "Promise.all" | "Promise.resolve" | "Buffer.from" | "util.promisify" | "path.normalize"
+        | "fs.realpath" => Action::Same,
         "JSON.parse" | "JSON.stringify" | "Object.fromEntries" | "Object.assign" | "util.inspect" | "btoa" | "atob" => {
             Action::Convert
         }

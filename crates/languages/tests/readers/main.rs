@@ -1,0 +1,6 @@
+#![allow(clippy::unwrap_used)]
+
+mod code;
+mod hostile;
+mod patch;
+mod recipes;
