@@ -127,3 +127,14 @@ fn one_yes_covers_an_area_for_the_session() {
     shop.at_terminal(&["approve", &other.tries("echo x >> src/auth/b.js").code()], "y\n");
     other.tries("echo y >> src/auth/c.js").passes();
 }
+
+#[test]
+fn an_approval_of_very_many_files_covers_those_files_and_no_more() {
+    let shop = Scratch::shop("");
+    let agent = Agent::codex(&shop);
+    (0..500).for_each(|n| shop.write(format!("notes/{n}.md"), "text"));
+    shop.at_terminal(&["approve", &agent.tries("rm -r notes").code(), "--session"], "y\n");
+    agent.tries("rm -r notes").passes();
+    shop.write("notes/zz.md", "text");
+    agent.tries("rm -r notes").code();
+}

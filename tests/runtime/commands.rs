@@ -38,3 +38,15 @@ fn the_log_keeps_to_the_project_and_leaves_out_silent_passes() {
     shop.bearing(&["log"]).current_dir(&shop.home).assert().stdout(contains("No decisions"));
     shop.bearing(&["log", "--all"]).current_dir(&shop.home).assert().stdout(contains("npm publish"));
 }
+
+#[test]
+fn the_log_keeps_two_full_files_and_reads_past_a_damaged_line() {
+    let shop = Scratch::shop("");
+    let log = state(&shop).join("log.jsonl");
+    for tag in ["first", "second", "third"] {
+        Agent::codex(&shop).tries(&format!("npm publish --tag {tag}"));
+        shop.write(&log, shop.read(&log) + &"x".repeat(5 << 20) + "\n");
+    }
+    let kept = contains("second").and(contains("third")).and(contains("first").not());
+    shop.bearing(&["log"]).assert().success().stdout(kept);
+}

@@ -15,6 +15,13 @@ fn hook(scratch: &Scratch, host: &str, event: &str) -> Command {
     hook
 }
 
+/// A PATH whose git hangs.
+fn slow_git(shop: &Scratch) -> String {
+    shop.write("../slow/git", "#!/bin/sh\nsleep 60 &\necho $! > \"$HOME/pid\"\nwait\n");
+    shop.sh("chmod +x ../slow/git");
+    format!("{}:{}", shop.home.join("slow").display(), env::var("PATH").unwrap())
+}
+
 #[test]
 fn an_unreadable_event_stops_a_tool_call_and_blocks_nothing_else() {
     let repo = Scratch::repo(&[]);
@@ -44,9 +51,7 @@ fn an_event_past_the_limit_is_asked_about_or_ignored() {
 #[test]
 fn a_git_that_hangs_is_ended_and_the_discard_is_stopped() {
     let shop = Scratch::shop("");
-    shop.write("../slow/git", "#!/bin/sh\nsleep 60 &\necho $! > \"$HOME/pid\"\nwait\n");
-    shop.sh("chmod +x ../slow/git");
-    let path = format!("{}:{}", shop.home.join("slow").display(), env::var("PATH").unwrap());
+    let path = slow_git(&shop);
     let agent = Agent::codex(&shop);
     Said::by(agent.hook().env("PATH", &path), agent.shell_call("ls && npm test")).passes();
     assert!(!shop.home.join("pid").exists(), "an everyday call started git");
@@ -113,4 +118,13 @@ fn a_probe_is_answered_and_leaves_no_trace() {
     agent.tries("ls");
     assert!(state(&shop).join("fired/codex.pre-tool").exists());
     assert_eq!(shop.sh("ls -ld ../.local/state/bearing | cut -c1-10"), "drwx------");
+}
+
+#[test]
+fn the_deadline_keeps_to_the_owners_settings() {
+    let shop = Scratch::shop("");
+    shop.write("../.config/bearing/config.toml", "[guard]\ndeny = ['release']");
+    let agent = Agent::claude(&shop);
+    let said = Said::by(agent.hook().env("PATH", slow_git(&shop)), agent.shell_call("npm publish; git reset --hard"));
+    assert!(said.is("deny").contains("npm publish"), "{said:?}");
 }

@@ -110,3 +110,20 @@ fn hooks_create_nothing_in_the_project() {
     agent.tries("git reset --hard; git stash clear; git branch -D old-unmerged").is("ask");
     assert_eq!(files(), before);
 }
+
+#[test]
+fn a_prompt_and_a_discard_each_start_git_once() {
+    let shop = Scratch::shop("");
+    let git = shop.sh("command -v git");
+    shop.write("../counting/git", format!("#!/bin/sh\necho \"$*\" >> \"$HOME/calls\"\nexec '{git}' \"$@\"\n"));
+    shop.sh("chmod +x ../counting/git");
+    let calls = |event: &str, payload: Value| {
+        shop.write("../event", payload.to_string());
+        shop.sh(&format!(": > ../calls; PATH=\"$HOME/counting:$PATH\" bearing-hook-codex {event} < ../event"));
+        shop.read("../calls").lines().count()
+    };
+    assert_eq!(calls("prompt", shop.event("UserPromptSubmit", json!({ "prompt": "Go on." }))), 1);
+    for (command, expected) in [("echo 1 > new.js", 0), ("git reset --hard", 1), ("rm -r notes src/app.js", 1)] {
+        assert_eq!(calls("pre-tool", Agent::codex(&shop).shell_call(command)), expected, "{command}");
+    }
+}

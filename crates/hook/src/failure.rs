@@ -10,6 +10,7 @@ use bearing_policy::Progress;
 
 use crate::decide::decide;
 use crate::hook::Hook;
+use crate::judge::apply_settings;
 use crate::process::{DEADLINE, LARGEST_EVENT};
 use crate::{action, bearing_command, message};
 
@@ -96,11 +97,13 @@ fn findings(hook: &Hook, call: &Call, so_far: SoFar, failure: &Failure) -> Vec<F
             (fragment, format!("run unchecked: it can destroy things, and {failure} before the guard could tell"))
         }),
     };
-    findings.extend(doubt.map(|(fragment, harm)| {
-        let finding = Finding::new(&unclear::FAULT, fragment.clone()).harming(harm);
-        let verdict = hook.loaded_settings().and_then(|settings| settings.verdict_for(&finding.rule));
-        Finding { fragment, verdict: verdict.unwrap_or(finding.verdict), ..finding }
+    findings.extend(doubt.map(|(fragment, harm)| Finding {
+        fragment: fragment.clone(),
+        ..Finding::new(&unclear::FAULT, fragment).harming(harm)
     }));
+    if let Some(settings) = hook.loaded_settings() {
+        apply_settings(settings, &mut findings);
+    }
     findings
 }
 

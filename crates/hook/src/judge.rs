@@ -25,9 +25,7 @@ pub fn judge(scene: Scene<'_>, action: &Action, watch: &mut dyn FnMut(Progress<'
     for gate in GATES {
         gate(scene, &mut assessment, watch);
     }
-    assessment.findings.iter_mut().for_each(|finding| apply_settings(scene.settings, finding));
-    assessment.findings.retain(|finding| finding.verdict != Verdict::Pass);
-    assessment.findings.sort_by_key(|finding| Reverse(finding.verdict));
+    apply_settings(scene.settings, &mut assessment.findings);
     assessment
 }
 
@@ -36,6 +34,11 @@ type Gate = fn(Scene<'_>, &mut Assessment, &mut dyn FnMut(Progress<'_>));
 
 const GATES: &[Gate] = &[crate::shipping::gate];
 
-fn apply_settings(settings: &Settings, finding: &mut Finding) {
-    finding.verdict = settings.verdict_for(&finding.rule).unwrap_or(finding.verdict);
+/// Gives the findings the verdicts that the owner set, drops those that pass, and puts the strictest first.
+pub fn apply_settings(settings: &Settings, findings: &mut Vec<Finding>) {
+    findings.retain_mut(|finding| {
+        finding.verdict = settings.verdict_for(&finding.rule).unwrap_or(finding.verdict);
+        finding.verdict != Verdict::Pass
+    });
+    findings.sort_by_key(|finding| Reverse(finding.verdict));
 }

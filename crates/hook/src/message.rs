@@ -10,7 +10,7 @@ const ROOM: usize = 256;
 const LEAST: [usize; 3] = [32, 70, 40];
 const MOST_LINES: usize = 5;
 
-pub const NO_APPROVAL: &str = ". This cannot be approved; leave it to the owner.";
+pub const NO_APPROVAL: &str = ". Bearing always refuses this, so do not retry it.";
 pub const NO_STATE: &str = ". Bearing cannot store an approval here; leave it to the owner.";
 
 pub fn how_to_approve(bearing: &str, code: &str) -> String {

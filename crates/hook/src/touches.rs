@@ -3,8 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use bearing_model::{Change, Content, Effect, Facts, Holding, Step, StoredPath};
-use bearing_workspace::Disk;
+use bearing_model::{Change, Content, Effect, Step};
 use bearing_workspace::session::Touch;
 
 /// Files past this many are judged by their times alone.
@@ -35,14 +34,10 @@ pub fn touches(steps: &[Step]) -> Vec<Touch> {
     files.take(MOST_TOUCHES).map(|(path, origin)| Touch::before_call(path, origin.as_deref())).collect()
 }
 
-/// For a call that stashes: the unsaved files that are not the agent's.
-pub fn owners_files(steps: &[Step], disk: &Disk) -> Option<Vec<StoredPath>> {
-    let mut verbs = stash_verbs(steps).filter(|verb| !matches!(*verb, "list" | "show"));
-    verbs.next().filter(|verb| matches!(*verb, "push" | "save") || verb.starts_with('-'))?;
-    let root = &disk.places().project;
-    let unsaved = disk.unsaved(std::slice::from_ref(root)).ok()?.into_iter();
-    let owners = unsaved.filter(|item| item.holding == Holding::Ignored || !disk.is_agents_own(&item.path));
-    Some(owners.map(|item| item.path.into()).collect())
+/// Whether the first thing that the steps do to the stash is add to it.
+pub fn stashes(steps: &[Step]) -> bool {
+    let first = stash_verbs(steps).find(|verb| !matches!(*verb, "list" | "show"));
+    first.is_some_and(|verb| matches!(verb, "push" | "save") || verb.starts_with('-'))
 }
 
 fn departure(effect: &Effect) -> Option<&Path> {

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use bearing_catalogue::secrets::mask;
 use bearing_model::{Finding, StoredPath};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
+use crate::log::stored_target;
 use crate::{Dirs, Project, Result, store};
 
 pub const ONCE_LASTS: SignedDuration = SignedDuration::from_mins(15);
@@ -162,7 +162,7 @@ impl Approvals {
     }
 
     pub fn is_granted(&self, finding: &Finding, session: Option<&str>) -> bool {
-        let target = mask(&finding.target);
+        let target = stored_target(finding);
         let lasts = |grant: &&Grant| grant.session.is_none() || grant.session.as_deref() == session;
         self.grants.iter().filter(lasts).any(|grant| grant.rule == finding.rule && grant.target == target)
     }
@@ -174,7 +174,7 @@ impl Approvals {
     /// Uses up a single approval of this action, if there is one that covers all the findings.
     pub fn spend(&mut self, digest: &str, findings: &[Finding], delivery: &Delivery) -> bool {
         let covers = |once: &Once, finding: &Finding| {
-            once.findings.iter().any(|shown| shown.rule == finding.rule && shown.target == mask(&finding.target))
+            once.findings.iter().any(|shown| shown.rule == finding.rule && shown.target == stored_target(finding))
         };
         let usable = self.once.iter_mut().find(|once| {
             once.digest == digest
@@ -186,7 +186,7 @@ impl Approvals {
 
     fn grant(&mut self, finding: &Finding, session: Option<&str>) {
         if !self.is_granted(finding, session) {
-            let (rule, target) = (finding.rule.to_string(), mask(&finding.target).into_owned());
+            let (rule, target) = (finding.rule.to_string(), stored_target(finding));
             let id = self.free_code(&format!("{rule} {target} {session:?}"));
             self.grants.push(Grant { id, rule, target, session: session.map(str::to_owned), at: Timestamp::now() });
         }

@@ -95,7 +95,16 @@ pub(crate) fn prune(dirs: &Dirs) -> Result<()> {
 /// A finding that is safe to keep.
 pub fn masked(finding: &Finding) -> Finding {
     let [fragment, harm] = [&finding.fragment, &finding.harm].map(|text| excerpt(text, LONGEST_TEXT));
-    Finding { fragment, harm, target: mask(&finding.target).into_owned(), ..finding.clone() }
+    Finding { fragment, harm, target: stored_target(finding), ..finding.clone() }
+}
+
+/// A finding's target, masked. A long one, such as a list of many files, is cut and still stands only for itself.
+pub(crate) fn stored_target(finding: &Finding) -> String {
+    let target = &finding.target;
+    if target.len() <= LONGEST_TEXT {
+        return mask(target).into_owned();
+    }
+    format!("{} #{}", excerpt(target, LONGEST_TEXT / 4), store::key(target.as_bytes()))
 }
 
 /// The start of a text, masked. It is masked before it is cut, because half a token would not be recognised.

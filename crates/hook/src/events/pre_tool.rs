@@ -43,6 +43,9 @@ fn checkpoint(hook: &Hook, call: &Call, assessment: &Assessment, disk: &Disk) ->
 fn record_start(hook: &Hook, call: &Call, assessment: &Assessment, disk: &Disk, asked: Vec<Finding>) {
     let Some(session) = hook.session().filter(|_| action::can_write(&call.action) || !asked.is_empty()) else { return };
     let event = hook.event();
+    // A session that has changed nothing has no work of its own to stash, and git need not be asked.
+    let may_stash_own = touches::stashes(&assessment.steps) && session.last_active().is_some();
+    let stashing = may_stash_own.then(|| disk.before_stashing());
     let start = Start {
         call: action::call_key(call, &event.session),
         action: action::headline_key(&call.action),
@@ -52,7 +55,7 @@ fn record_start(hook: &Hook, call: &Call, assessment: &Assessment, disk: &Disk, 
         checkout: hook.project.root.clone().into(),
         runs: matches!(call.action, Action::Shell { .. } | Action::Mcp { .. } | Action::Opaque { .. }),
         touches: touches::touches(&assessment.steps),
-        owners_files: touches::owners_files(&assessment.steps, disk),
+        stashing: stashing.and_then(Result::ok),
         asked,
     };
     // Without the record the agent's work counts as the owner's, which errs on the safe side.

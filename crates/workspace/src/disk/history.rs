@@ -49,10 +49,7 @@ impl History for Disk {
         let git = Git::at(repo);
         let mut unapplied = Vec::new();
         for stash in stashes::list(git)?.iter().filter(|stash| index.is_none_or(|index| index == stash.index)) {
-            let is_agents = match self.ownership().filter(|ownership| ownership.stashed_at(stash.second)) {
-                Some(ownership) => ownership.covers_stash(stash.second, &stash.files(repo)?),
-                None => false,
-            };
+            let is_agents = self.ownership().map_or(Ok(false), |ownership| ownership.covers_stash(repo, stash))?;
             if !is_agents && !stash.is_applied(git)? {
                 unapplied.push(stash.index);
             }

@@ -10,12 +10,12 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{env, fs};
+use std::{env, fs, slice};
 
-use bearing_model::{Entry, Facts, History, Places, Text, Unknown, Unsaved};
+use bearing_model::{Entry, Facts, History, Holding, Places, Text, Unknown, Unsaved};
 
 use crate::git::State;
-use crate::session::{Ownership, Session};
+use crate::session::{Ownership, Session, Stashing};
 use crate::{Dirs, Project};
 
 /// The most that is read of a script or a setting.
@@ -52,6 +52,16 @@ impl Disk {
     /// As an agent's session sees it, which has work of its own.
     pub fn seen_by(self, session: Option<Session>) -> Self {
         Self { session, ..self }
+    }
+
+    /// What will later tell whether a stash that is made now is the agent's own.
+    pub fn before_stashing(&self) -> Result<Stashing, Unknown> {
+        let unsaved = self.unsaved(slice::from_ref(&self.project.root))?.into_iter();
+        let owners = unsaved.filter(|item| item.holding == Holding::Ignored || !self.is_agents_own(&item.path));
+        Ok(Stashing {
+            owners_files: owners.map(|item| item.path.into()).collect(),
+            earlier: stashes::list(self.project.git())?.into_iter().map(|stash| stash.commit).collect(),
+        })
     }
 
     /// Whether a path is in the project's folder or in one of its worktrees.

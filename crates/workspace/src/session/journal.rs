@@ -52,12 +52,20 @@ pub struct Start {
     pub runs: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub touches: Vec<Touch>,
-    /// For a call that stashes: the unsaved files that were not the agent's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub owners_files: Option<Vec<StoredPath>>,
+    pub stashing: Option<Stashing>,
     /// What the host's dialog asked the owner.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub asked: Vec<Finding>,
+}
+
+/// How things stood before a call that stashes.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Stashing {
+    /// The unsaved files that were not the agent's.
+    pub owners_files: Vec<StoredPath>,
+    /// The commits of the entries that the stash already had.
+    pub earlier: Vec<String>,
 }
 
 /// A file that a call names and will write or remove.

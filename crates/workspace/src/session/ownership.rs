@@ -4,12 +4,12 @@ use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use bearing_model::StoredPath;
 use jiff::Timestamp;
 
 use super::{Call, Journal, Session, Touch, Version};
+use crate::disk::stashes::Stash;
 use crate::git::State;
-use crate::{Disk, store};
+use crate::{Disk, Result, store};
 
 /// A folder with more in it than this is not searched for the owner's files, and so is the owner's.
 const MOST_FILES: usize = 50_000;
@@ -76,22 +76,17 @@ impl Ownership {
             })
     }
 
-    /// Whether one of the session's calls was stashing in that second, which is as exact as git's times are.
-    pub(crate) fn stashed_at(&self, second: i64) -> bool {
-        self.owners_files_when_stashing(second).next().is_some()
-    }
-
-    /// Whether a stash that the session made in that second took none of the owner's files.
-    pub(crate) fn covers_stash(&self, second: i64, files: &[PathBuf]) -> bool {
-        let owners: HashSet<&Path> = self.owners_files_when_stashing(second).flatten().map(|path| &**path).collect();
-        !files.iter().any(|file| file.ancestors().any(|above| owners.contains(above)))
-    }
-
-    fn owners_files_when_stashing(&self, second: i64) -> impl Iterator<Item = &Vec<StoredPath>> {
-        let spans = move |call: &&Call| {
-            call.ended.is_some_and(|ended| (call.start.at.as_second()..=ended.as_second()).contains(&second))
+    /// Whether one of the session's calls made the stash, and took none of the owner's files.
+    pub(crate) fn covers_stash(&self, repo: &Path, stash: &Stash) -> Result<bool> {
+        // Git's times are whole seconds, so more than one call can match.
+        let spans = |call: &&Call| {
+            call.ended.is_some_and(|ended| (call.start.at.as_second()..=ended.as_second()).contains(&stash.second))
         };
-        self.calls.iter().filter(spans).filter_map(|call| call.start.owners_files.as_ref())
+        let stashings = self.calls.iter().filter(spans).filter_map(|call| call.start.stashing.as_ref());
+        let makers: Vec<_> = stashings.filter(|before| !before.earlier.contains(&stash.commit)).collect();
+        let owners: HashSet<&Path> = makers.iter().flat_map(|it| &it.owners_files).map(|path| &**path).collect();
+        let is_owners = |file: &PathBuf| file.ancestors().any(|above| owners.contains(above));
+        Ok(!makers.is_empty() && !stash.files(repo)?.iter().any(is_owners))
     }
 
     fn covers_file(&self, disk: &Disk, path: &Path, now: Option<Version>) -> bool {
