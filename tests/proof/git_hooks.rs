@@ -48,10 +48,9 @@ fn other_hooks_keep_running_and_come_back_as_they_were() {
         script(".git/hooks/pre-push"),
         format!("mkdir .githooks; git config core.hooksPath .githooks; {}", script(".githooks/pre-push")),
         format!("{}; ln -s ../../hook .git/hooks/pre-push", script("hook")),
-        format!(
-            "mkdir -p .husky/_; git config core.hooksPath .husky/_; echo 'echo \"$1 $(cat)\" > ../seen' > .husky/pre-push
+        "mkdir -p .husky/_; git config core.hooksPath .husky/_; echo 'echo \"$1 $(cat)\" > ../seen' > .husky/pre-push
             printf '#!/bin/sh\\nsh -e .husky/pre-push \"$@\"' > .husky/_/pre-push; chmod +x .husky/_/pre-push"
-        ),
+            .to_owned(),
     ] {
         let state = "find . .git/hooks .git/config -path ./.git -prune -o ! -type d -exec cksum {} + | sort; ls -l .git/hooks | cut -c1-10";
         let shop = gated(&setup);

@@ -21,4 +21,5 @@ mod doctor;
 pub mod driver;
 mod guard;
 mod install;
+mod proof;
 mod session;
