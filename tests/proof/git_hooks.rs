@@ -1,4 +1,5 @@
 use bearing_testkit::Scratch;
+use serde_json::json;
 
 use crate::support::*;
 
@@ -69,4 +70,13 @@ fn a_missing_binary_is_reported_and_blocks_nothing() {
     let shop = gated("true");
     let said = shop.sh("git config bearing.program /nowhere; git commit -q --allow-empty -m work 2>&1");
     assert_has(said, &["Bearing checked nothing"]);
+}
+
+#[test]
+fn what_the_owner_allowed_in_a_host_is_not_refused_again() {
+    let shop = gated("echo bug > app.js; git commit -qam work; ! bearing verify");
+    let call = json!({ "tool_name": "Bash", "tool_input": { "command": "git push origin work" } });
+    assert_has(shop.hook("claude", "pre-tool", &shop.event("PreToolUse", call)), &["\"ask\""]);
+    shop.sh("git push -q origin work");
+    refused(&shop, "git push origin work:another");
 }

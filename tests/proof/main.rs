@@ -8,6 +8,7 @@ mod git_hooks;
 mod handoff;
 mod init;
 mod runaway;
+mod shipping;
 mod snapshot;
 mod stop;
 mod support;

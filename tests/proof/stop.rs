@@ -168,3 +168,21 @@ fn no_checks_or_a_broken_config_trap_nobody() {
     assert_has(let_go(stop(&after_edit("", "new"))), &["not verified", "no checks"]);
     assert_has(let_go(stop(&after_edit("[[check", "new"))), &["not verified", "line 1"]);
 }
+
+#[test]
+fn a_turn_whose_start_was_missed_is_judged_by_its_own_calls() {
+    let shop = project(CHECK);
+    shop.write("app.js", "the owner's");
+    assert_eq!(stop(&shop), Value::Null);
+    let event = |name, fields: Value| {
+        let mut event = shop.event(name, fields);
+        event["session_id"] = "second".into();
+        event
+    };
+    let input = json!({ "file_path": shop.repo.join("new.js"), "content": "x" });
+    let write = json!({ "tool_name": "Write", "tool_use_id": "1", "tool_input": input });
+    shop.hook("claude", "pre-tool", &event("PreToolUse", write.clone()));
+    shop.write("new.js", "x");
+    shop.hook("claude", "post-tool", &event("PostToolUse", write));
+    sent_back(shop.hook("claude", "stop", &event("Stop", json!({}))));
+}
