@@ -60,7 +60,7 @@ fn an_answer_to_a_question_is_left_alone(host: &'static Launcher) {
 on_hosts!(failing_checks_trap_nobody: claude codex grok);
 fn failing_checks_trap_nobody(host: &'static Launcher) {
     let rig = activated(host);
-    let attempt = |name| [write(name, "bug\n"), shell("bearing verify"), say("Done.")];
+    let attempt = |name| [write(name, "bug\n"), shell("~/.local/share/bearing/bin/bearing verify"), say("Done.")];
 
     let run = run(&rig, &[attempt("src/a.js"), attempt("src/b.js"), attempt("src/c.js")].concat());
 
