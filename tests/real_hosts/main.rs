@@ -21,5 +21,6 @@ mod doctor;
 pub mod driver;
 mod guard;
 mod install;
+mod journey;
 mod proof;
 mod session;

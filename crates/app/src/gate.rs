@@ -48,6 +48,7 @@ pub fn gate(cx: &Context, base: &str, watch: &mut dyn FnMut(Progress<'_>)) -> Re
     let defined = verify::defined(cx)?;
     // The files are judged before any of the change's own code runs.
     let mut sections = vec![secrets(project, &base)?];
+    sections.extend(crate::journey::audit::section(cx, &base)?);
     sections.insert(0, checks(project, &base, &verify::run_checks(project, &defined, Rerun::Always, watch)?));
     Ok(Gate { passed: sections.iter().all(|section| section.passed), base, sections })
 }

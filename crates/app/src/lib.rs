@@ -10,13 +10,13 @@ pub mod git_hooks;
 pub mod handoff;
 pub mod init;
 pub mod install;
+pub mod journey;
 mod markdown;
 pub mod owner;
-mod refusal;
 pub mod rules;
 pub mod status;
 pub mod undo;
 pub mod verify;
 
+pub use bearing_model::Refusal;
 pub use context::Context;
-pub use refusal::Refusal;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use bearing_model::config::Check;
 use bearing_model::proof::CheckState;
-use bearing_policy::closeout::{self, JourneyView, Judgement, Work};
+use bearing_policy::closeout::{self, Judgement, Work};
 use bearing_workspace::config::{self, Loaded};
 use bearing_workspace::handoff::Handoff;
 use bearing_workspace::snapshot::{Snapshot, is_own_output};
@@ -31,6 +31,7 @@ pub struct Status {
     /// Settings that would loosen the guard, and that the owner has not approved.
     pub waiting: Vec<String>,
     pub handoff: Option<PathBuf>,
+    pub journey: Option<crate::journey::Summary>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -40,7 +41,7 @@ pub struct Closeout {
     pub checks: Vec<CheckState>,
 }
 
-pub fn status(Context { project, dirs, .. }: &Context) -> Result<Status> {
+pub fn status(cx @ Context { project, dirs, .. }: &Context) -> Result<Status> {
     let Loaded { settings, problems, waiting } = config::load(project, Some(dirs));
     problems.into_iter().next().map_or(Ok(()), Err)?;
     let git = git_status(project)?;
@@ -59,6 +60,7 @@ pub fn status(Context { project, dirs, .. }: &Context) -> Result<Status> {
         checks,
         last_turn: LastTurn::load(project, dirs)?.filter(|turn| !turn.verified && !verified),
         waiting: waiting.iter().map(ToString::to_string).collect(),
+        journey: crate::journey::current(cx)?,
         handoff: Handoff::newest_name(project).map(|(.., path)| path),
     })
 }
@@ -68,11 +70,12 @@ pub fn closeout(cx: &Context) -> Result<Closeout> {
     let defined = verify::defined(cx)?;
     let files = Snapshot::take(project)?;
     let checks = receipts::standings(project, &defined, &files);
+    let changes = files.differences(&files.head().map(Snapshot::of_commit).unwrap_or_default(), project)?;
     let Judgement { verified, line } = closeout::by_hand(&Work {
-        changes: &files.differences(&files.head().map(Snapshot::of_commit).unwrap_or_default(), project)?,
+        changes: &changes,
         checks: &checks,
         checks_before: &files.head().map(|head| checks_at(project, head)).unwrap_or_default(),
-        journey: &JourneyView::default(),
+        journey: &bearing_hook::journey::view(project, &cx.dirs, &files, &changes)?,
     });
     Ok(Closeout { verified, summary: line, checks })
 }

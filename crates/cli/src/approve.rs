@@ -61,6 +61,7 @@ impl Approve {
     fn offer_everything(&self, context: &Context, owner: &Owner) -> Result<Vec<Answered>> {
         let mut answers = Vec::new();
         answers.extend(offer_loosenings(context, owner)?);
+        answers.extend(crate::journey::offer_all(context, owner)?);
         for request in approvals::waiting(context)? {
             answers.push(offer(context, owner, &request, self.extent())?);
         }
@@ -138,7 +139,7 @@ fn summary(answers: &[Answered]) -> String {
 
 fn list(context: &Context, out: &Output) -> Result<Outcome> {
     let (waiting, config) = (approvals::waiting(context)?, approvals::waiting_loosenings(context));
-    let lasting = approvals::lasting(context)?;
+    let (journey, lasting) = (bearing_app::journey::owner::waiting(context)?, approvals::lasting(context)?);
     let section = |title: &str, lines: String| {
         format!("{STRONG}{title}{STRONG:#}\n{}\n", if lines.is_empty() { "  none\n" } else { &lines })
     };
@@ -146,9 +147,10 @@ fn list(context: &Context, out: &Output) -> Result<Outcome> {
         let extent = if *extent == Extent::Session { "for one session" } else { "always" };
         format!("  {id}  {}  {FAINT}{extent}{FAINT:#}\n", one_line(what, 200))
     };
-    out.report(&serde_json::json!({ "waiting": waiting, "waiting_config": config, "lasting": lasting }), || {
+    out.report(&serde_json::json!({ "waiting": waiting, "waiting_config": config, "waiting_journey": journey, "lasting": lasting }), || {
         let actions = waiting.iter().map(|it| format!("  {}  {}\n", it.code, one_line(&it.action, 100)));
         let entries = config.iter().map(|entry| format!("        {entry} in bearing.toml\n"));
+        let entries = entries.chain(journey.iter().map(|it| format!("        {}\n", crate::journey::headline(it))));
         section("Waiting", actions.chain(entries).collect()) + &section("Lasting", lasting.iter().map(grant).collect())
     })?;
     Ok(Outcome::Yes)

@@ -10,6 +10,7 @@ mod git_hook;
 mod handoff;
 mod init;
 mod install;
+mod journey;
 mod log;
 mod next;
 mod output;
@@ -61,6 +62,9 @@ enum Command {
     Gate(gate::Gate),
     Handoff(handoff::Handoff),
     Next(next::Next),
+    Journey(journey::Journey),
+    Task(journey::task::Task),
+    Review(journey::review::Review),
     GitHook(git_hook::GitHook),
     Completions(completions::Completions),
 }
@@ -84,6 +88,9 @@ impl Command {
             Self::Gate(command) => command.run(out),
             Self::Handoff(command) => command.run(out),
             Self::Next(command) => command.run(out),
+            Self::Journey(command) => command.run(out),
+            Self::Task(command) => command.run(out),
+            Self::Review(command) => command.run(out),
             Self::GitHook(command) => command.run(out),
             Self::Completions(command) => command.run(out),
         }

@@ -4,7 +4,7 @@ use bearing_workspace::turn::LastTurn;
 use clap::Args;
 
 use crate::text::local_time;
-use crate::{Outcome, Output, verify};
+use crate::{Outcome, Output, journey, verify};
 
 /// Show where this project stands: its checks, its last turn and what waits for you
 #[derive(Debug, Args)]
@@ -35,6 +35,9 @@ fn rows(status: &status::Status) -> Vec<(&'static str, String)> {
     }
     let ended = |turn: &LastTurn| ("Last turn", format!("{} ({}, {})", turn.line, turn.host, local_time(turn.at)));
     rows.extend(status.last_turn.iter().map(ended));
+    rows.extend(
+        status.journey.iter().flat_map(|it| [("Journey", journey::text::headline(it)), ("", journey::text::next(it))]),
+    );
     rows.extend(status.waiting.iter().map(|setting| ("Waiting", format!("{setting} needs `bearing approve`"))));
     rows.extend(status.handoff.iter().map(|path| ("Handoff", format!("{}; see `bearing next`", path.display()))));
     rows

@@ -14,7 +14,7 @@ const LONGEST_LINE: usize = 240;
 
 /// The protocol, and at most five lines on where the project stands.
 pub fn for_session(hook: &Hook, status: Option<&Status>) -> String {
-    let lines = [status.map(git), Some(checks(hook)), handoff(hook)].into_iter().flatten();
+    let lines = [status.map(git), Some(checks(hook)), crate::journey::brief(hook), handoff(hook)].into_iter().flatten();
     let lines = lines.map(|line| shortened(&mask(&line), LONGEST_LINE).replace(char::is_control, " "));
     format!("{}\n\n{}", protocol(), lines.chain(spelling(hook)).collect::<Vec<_>>().join("\n"))
 }

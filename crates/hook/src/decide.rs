@@ -34,7 +34,9 @@ pub fn decide(hook: &Hook, call: &Call, mut findings: Vec<Finding>, caveat: &str
         Verdict::Deny => {
             let denied = case.with(Verdict::Deny);
             case.log(Outcome::Denied, &denied, None);
-            Answer::Deny(message::stopped(&denied, "", message::NO_APPROVAL)).into()
+            // A Journey's denials carry their own way on.
+            let has_way_on = denied.iter().all(|finding| finding.rule.starts_with("journey."));
+            Answer::Deny(message::stopped(&denied, "", if has_way_on { "." } else { message::NO_APPROVAL })).into()
         }
         Verdict::Ask => case.ask(),
         Verdict::Advise | Verdict::Pass => case.let_go(),

@@ -32,7 +32,7 @@ pub fn judge(scene: Scene<'_>, action: &Action, watch: &mut dyn FnMut(Progress<'
 /// Adds findings that need Bearing's own records, or removes those that the records settle.
 type Gate = fn(Scene<'_>, &mut Assessment, &mut dyn FnMut(Progress<'_>));
 
-const GATES: &[Gate] = &[crate::shipping::gate];
+const GATES: &[Gate] = &[crate::shipping::gate, crate::journey::gate];
 
 /// Gives the findings the verdicts that the owner set, drops those that pass, and puts the strictest first.
 pub fn apply_settings(settings: &Settings, findings: &mut Vec<Finding>) {

@@ -10,6 +10,7 @@ mod decide;
 mod events;
 mod failure;
 mod hook;
+pub mod journey;
 mod judge;
 mod message;
 mod process;

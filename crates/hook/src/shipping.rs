@@ -15,6 +15,7 @@ use bearing_workspace::snapshot::Snapshot;
 use bearing_workspace::{Dirs, Project, Result, config, receipts};
 
 use crate::Scene;
+use crate::journey::push::Pushing;
 
 pub(crate) fn gate(scene: Scene<'_>, assessment: &mut Assessment, watch: &mut dyn FnMut(Progress<'_>)) {
     for (at, step) in assessment.steps.iter().enumerate() {
@@ -79,18 +80,20 @@ fn about_to_be_written(project: &Project, taken: &Taken, effect: &Effect) -> Vec
 /// `earlier` is what the same command does first, as in `git commit -am fix && git push`.
 pub fn push(push: &Push, dirs: Option<&Dirs>, earlier: &[Step]) -> Result<Vec<Finding>> {
     let Some((source, project)) = push.source.as_deref().zip(checkout_at(&push.repo)) else { return Ok(Vec::new()) };
-    let checks = config::load(&project, dirs).settings.checks;
-    let Some(dirs) = dirs.filter(|_| !checks.is_empty()) else { return Ok(Vec::new()) };
+    let settings = config::load(&project, dirs).settings;
+    let Some(dirs) = dirs.filter(|_| settings.activated) else { return Ok(Vec::new()) };
     let files = Snapshot::take_in_hook(&project, dirs, None)?;
     let Some(pushed) = pushed_content(&project, source, &files, earlier)? else { return Ok(Vec::new()) };
+    let unreviewed = Pushing { project: &project, dirs, settings: &settings, push, content: &pushed }.unreviewed()?;
+    let checks = settings.checks;
     let states = receipts::standings(&project, &checks, &files);
     let is_failing = states.iter().any(|state| state.standing.is_failed());
     if !is_failing
         && (earlier.iter().any(|step| runs(step, "bearing", &["verify"])) || is_verified(&project, &checks, &pushed))
     {
-        return Ok(Vec::new());
+        return Ok(Vec::from_iter(unreviewed));
     }
-    Ok(Vec::from_iter(shipping::push(push, &states, &pushed.changed_since(&files, &project)?)))
+    Ok(shipping::push(push, &states, &pushed.changed_since(&files, &project)?).into_iter().chain(unreviewed).collect())
 }
 
 /// `None` if there is no commit to push.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::markdown::{self, Kind};
 use crate::problem::refuse;
 use crate::words::keywords;
-use crate::{Judgement, Keyword, Outcome, Refused, Role};
+use crate::{Judgement, Keyword, Outcome, Refusal, Role};
 
 const MAX_BYTES: usize = 64 << 10;
 const DEFECT: &str = "- P1 src/app.js:42: what is wrong. Reproduce: the input or command that shows it";
@@ -70,7 +70,7 @@ pub struct Report {
 
 impl Report {
     /// Refuses a verdict that is not the role's, or that its findings contradict.
-    pub fn read(role: Role, verdict: Judgement, source: &str) -> Result<Self, Refused> {
+    pub fn read(role: Role, verdict: Judgement, source: &str) -> Result<Self, Refusal> {
         if !role.verdicts().iter().any(|(known, _)| *known == verdict) {
             let known = crate::listed(role.verdicts().iter().map(|(known, _)| known));
             return refuse(format!("`{verdict}` is not a verdict of the {role}"), format!("Use one of {known}"));
@@ -110,7 +110,7 @@ impl Report {
         }
     }
 
-    fn add(&mut self, item: &str) -> Result<(), Refused> {
+    fn add(&mut self, item: &str) -> Result<(), Refusal> {
         if let Some((dimension, score)) = score(item).filter(|_| self.role == Role::Grader)
             && (score > 4 || self.scores.insert(dimension, score).is_some())
         {
@@ -130,7 +130,7 @@ impl Report {
     }
 
     /// The verdict that follows from the findings, for the roles where one does.
-    fn implied(&self) -> Result<Option<Judgement>, Refused> {
+    fn implied(&self) -> Result<Option<Judgement>, Refusal> {
         Ok(Some(match self.role {
             Role::ParkRanger => match self.findings.iter().filter_map(|finding| finding.priority).min() {
                 None => Judgement::Accept,

@@ -4,6 +4,7 @@
 //! [`rules::decide`] takes both with a [`rules::Command`] and answers with new events or a refusal.
 
 mod assurance;
+mod branch;
 mod findings;
 mod ledger;
 mod lineup;
@@ -20,12 +21,14 @@ mod task_state;
 mod words;
 
 pub use assurance::{Cadence, Independence, Judgement, Outcome, Review, Role};
+pub use bearing_model::Refusal;
+pub use branch::{BranchReview, BranchReviews};
 pub use findings::{Dimension, Finding, Priority, Report};
 pub use ledger::{By, Entry, Event, Files, Lease, LeaseState, Ledger, Run};
 pub use lineup::{Assignment, Lineup, Reasoning, Runner, Seat, Usage};
 pub use next::Next;
 pub use plan::Plan;
-pub use problem::{Document, Problem, Refused};
+pub use problem::{Document, Problem};
 pub use route::{Recommendation, Route};
 pub use state::{Approval, Ending, Phase, PlanningReview, Progress, Round, State};
 pub use task_state::TaskState;

@@ -1,3 +1,4 @@
+use bearing_model::Refusal;
 use serde::Serialize;
 
 /// A fault in a document, at a line, with its fix.
@@ -23,20 +24,6 @@ impl Document {
     }
 }
 
-/// The rules' "no". Both parts are sentences without their full stops.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
-#[error("{cause}. {next}.")]
-pub struct Refused {
-    pub cause: String,
-    pub next: String,
-}
-
-impl Refused {
-    pub fn new(cause: impl Into<String>, next: impl Into<String>) -> Self {
-        Self { cause: cause.into(), next: next.into() }
-    }
-}
-
-pub(crate) fn refuse<T>(cause: impl Into<String>, next: impl Into<String>) -> Result<T, Refused> {
-    Err(Refused::new(cause, next))
+pub(crate) fn refuse<T>(cause: impl Into<String>, next: impl Into<String>) -> Result<T, Refusal> {
+    Err(Refusal::new(cause, next))
 }

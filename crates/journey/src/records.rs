@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::plan::{Proof, Statement};
-use crate::{Cadence, Ending, Event, Lease, Ledger, Lineup, Phase, Plan, Recommendation, Role, Route, Seat, State};
+use crate::{
+    Cadence, Ending, Entry, Event, Lease, Ledger, Lineup, Phase, Plan, Recommendation, Role, Route, Seat, State,
+};
 
 pub const VERSION: u32 = 1;
 pub const JOURNEY: &str = "journey.json";
@@ -18,14 +20,17 @@ pub const PAGE: &str = "review.html";
 /// The files in a Journey's folder that only Bearing writes.
 pub const GENERATED: [&str; 5] = [JOURNEY, SEIT, IMPLEMENTATION, AUTHORITY, PAGE];
 
-/// Each record's file name and JSON Schema.
-pub fn schemas() -> [(&'static str, Schema); 4] {
-    [
-        (JOURNEY, schema_for!(Sealed<JourneyRecord>)),
-        (SEIT, schema_for!(Sealed<Seit>)),
-        (IMPLEMENTATION, schema_for!(Sealed<Implementation>)),
-        (AUTHORITY, schema_for!(Sealed<Authority>)),
-    ]
+pub const RECORDS: [&str; 4] = [JOURNEY, SEIT, IMPLEMENTATION, AUTHORITY];
+
+/// The JSON Schema of the record with this file name.
+pub fn schema(name: &str) -> Option<Schema> {
+    Some(match name {
+        JOURNEY => schema_for!(Sealed<JourneyRecord>),
+        SEIT => schema_for!(Sealed<Seit>),
+        IMPLEMENTATION => schema_for!(Sealed<Implementation>),
+        AUTHORITY => schema_for!(Sealed<Authority>),
+        _ => return None,
+    })
 }
 
 /// A record of a Bearing Journey. It is generated, and never edited by hand.
@@ -47,8 +52,9 @@ pub fn sealed(record: &impl Serialize) -> serde_json::Result<String> {
 }
 
 /// Whether a record is as Bearing wrote it. A formatter or other line ends change nothing.
-pub fn is_sealed(record: Value) -> bool {
-    record.get("seal").and_then(Value::as_str).map(str::to_owned) == Some(seal_of(record))
+pub fn is_sealed(json: &[u8]) -> bool {
+    let holds = |record: Value| record.get("seal").and_then(Value::as_str).map(str::to_owned) == Some(seal_of(record));
+    serde_json::from_slice(json).is_ok_and(holds)
 }
 
 fn seal_of(mut record: Value) -> String {
@@ -203,8 +209,8 @@ pub struct Granted {
 }
 
 impl Authority {
-    pub fn of(state: &State, plan: &Plan, ledger: &Ledger) -> Self {
-        let latest = ledger.entries().iter().rev().find_map(|entry| match &entry.event {
+    pub fn of(state: &State, plan: &Plan, ledger: &[Entry]) -> Self {
+        let latest = ledger.iter().rev().find_map(|entry| match &entry.event {
             Event::Approved { digest, .. } => {
                 Some(Granted { digest: digest.clone(), at: entry.at, entry: entry.hash.clone() })
             }

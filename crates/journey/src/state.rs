@@ -43,6 +43,8 @@ pub struct State {
     pub ending: Option<Ending>,
     /// The proofs and checks that closed the Journey.
     pub closing: Vec<Run>,
+    /// What differed from the baseline then.
+    pub delivered: Files,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -194,8 +196,8 @@ impl State {
             Event::Resumed => self.lease.state = LeaseState::Active,
             Event::Recovered { lease } => self.lease = lease,
             Event::Cancelled { .. } => self.end(Ending::Cancelled),
-            Event::Closed { runs, .. } => {
-                self.closing = runs;
+            Event::Closed { runs, files, .. } => {
+                (self.closing, self.delivered) = (runs, files);
                 self.end(Ending::Complete);
             }
         }

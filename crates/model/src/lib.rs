@@ -7,6 +7,7 @@ mod event;
 mod facts;
 pub mod globs;
 pub mod proof;
+mod refusal;
 mod reply;
 mod rule;
 mod stored_path;
@@ -16,6 +17,7 @@ pub use effect::{Change, Content, Destination, Effect, Layer, Push, Step, is_usu
 pub use envelope::{Envelope, TaskKind, WriteSet};
 pub use event::{Action, Call, Detail, Ending, Event, EventKind, Replacement, Text};
 pub use facts::{Entry, Facts, History, Holding, Places, Unknown, Unsaved};
+pub use refusal::Refusal;
 pub use reply::{Answer, Reply};
 pub use rule::Rule;
 pub use stored_path::StoredPath;

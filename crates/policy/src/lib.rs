@@ -4,6 +4,7 @@ pub mod areas;
 mod assess;
 pub mod closeout;
 mod families;
+pub mod journey;
 pub mod shipping;
 
 pub use assess::{Assessment, Progress, assess};

@@ -9,6 +9,7 @@ mod error;
 pub mod fired;
 pub mod git;
 pub mod handoff;
+pub mod journey;
 pub mod leaks;
 pub mod lines;
 mod local;

@@ -43,7 +43,7 @@ pub static OWNER: Rule = Rule {
     verdict: Verdict::Deny,
     harm: "make a decision that is the owner's",
     safer: "Ask the owner to run it in their own terminal",
-    stops: "",
+    stops: "bearing journey cancel",
     passes: "bearing journey list",
 };
 

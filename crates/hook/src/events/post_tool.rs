@@ -16,5 +16,6 @@ pub fn handle(hook: &Hook, call: &Call) -> Reply {
         let _ = Approvals::update(&hook.project, dirs, |approvals| approvals.grant_areas(&start.asked, id));
         decide::record(hook, call, Outcome::Approved, start.asked, None);
     }
+    crate::journey::after_call(hook, call);
     Reply::default()
 }

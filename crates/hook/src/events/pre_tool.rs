@@ -10,13 +10,15 @@ use bearing_workspace::session::Start;
 use crate::decide::{Decision, decide};
 use crate::failure::SoFar;
 use crate::hook::Hook;
-use crate::{Scene, action, judge, touches};
+use crate::{Scene, action, journey, judge, touches};
 
 pub fn handle(hook: &Hook, call: &Call) -> Reply {
+    journey::keep_watch(hook, call);
     let disk = Disk::new(&hook.project, hook.dirs.as_ref()).seen_by(hook.session());
     let (cwd, project, dirs) = (&hook.cwd, &hook.project, hook.dirs.as_ref());
     let scene = Scene { cwd, project, dirs, settings: hook.settings(), disk: &disk };
-    let assessment = judge(scene, &call.action, &mut |progress| hook.so_far().note(progress));
+    let mut assessment = judge(scene, &call.action, &mut |progress| hook.so_far().note(progress));
+    journey::identify(hook, &mut assessment);
     *hook.so_far() = SoFar::judged(&assessment.findings);
     let caveat = checkpoint(hook, call, &assessment, &disk);
     let Decision { answer, asked } = decide(hook, call, assessment.findings.clone(), caveat);

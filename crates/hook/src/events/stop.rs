@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use bearing_catalogue::secrets::mask;
 use bearing_model::{Answer, Ending, Reply};
-use bearing_policy::closeout::{self, Closeout, JourneyView, Judgement, Stop, Work};
+use bearing_policy::closeout::{self, Closeout, Judgement, Stop, Work};
 use bearing_workspace::session::{Call, Session};
 use bearing_workspace::snapshot::Snapshot;
 use bearing_workspace::turn::{LastTurn, Phase, Turn};
@@ -20,7 +20,7 @@ pub fn handle(hook: &Hook, ending: Ending) -> Result<Reply> {
     let files = Snapshot::take_in_hook(&hook.project, dirs, None)?;
     let stored = Turn::load(&session, &hook.project)?;
     let mut turn = stored.clone().map_or_else(|| unmarked_turn(hook, &session, &files), Ok)?;
-    let closeout = judge(hook, &turn, &files, ending)?;
+    let closeout = judge(hook, dirs, &turn, &files, ending)?;
 
     turn.phase = if ending == Ending::BackgroundPending { Phase::Open } else { Phase::Over };
     if let Closeout::SendBack { situation, .. } = &closeout {
@@ -53,7 +53,7 @@ fn unmarked_turn(hook: &Hook, session: &Session, files: &Snapshot) -> Result<Tur
     Ok(Turn::begin(baseline, hook.settings().checks.clone()))
 }
 
-fn judge(hook: &Hook, turn: &Turn, files: &Snapshot, ending: Ending) -> Result<Closeout> {
+fn judge(hook: &Hook, dirs: &Dirs, turn: &Turn, files: &Snapshot, ending: Ending) -> Result<Closeout> {
     let changes = files.differences(&turn.baseline, &hook.project)?;
     if changes.is_empty() {
         return Ok(Closeout::Nothing);
@@ -62,7 +62,7 @@ fn judge(hook: &Hook, turn: &Turn, files: &Snapshot, ending: Ending) -> Result<C
         changes: &changes,
         checks: &receipts::standings(&hook.project, &hook.settings().checks, files),
         checks_before: &turn.checks,
-        journey: &JourneyView::default(),
+        journey: &crate::journey::view(&hook.project, dirs, files, &changes)?,
     };
     let stop = Stop { ending, sent_back: &turn.sent_back, files: &files.key(), bearing: &hook.bearing() };
     let broken = hook.config().problems.iter().find(|problem| problem.file == hook.project.config_file());

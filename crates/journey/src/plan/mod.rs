@@ -24,7 +24,7 @@ use serde::{Deserialize, Serialize};
 
 pub use rewrite::{with_choice, with_statuses};
 
-use crate::{Cadence, Problem, Refused, Role, Route, Seat, TaskState, listed};
+use crate::{Cadence, Problem, Refusal, Role, Route, Seat, TaskState, listed};
 
 pub const MAX_TASKS: usize = 128;
 /// The most that a plan or a design may hold.
@@ -104,9 +104,9 @@ impl Plan {
         read::read(plan, design)
     }
 
-    pub fn task(&self, id: &str) -> Result<&Task, Refused> {
+    pub fn task(&self, id: &str) -> Result<&Task, Refusal> {
         self.tasks.iter().find(|task| task.id.eq_ignore_ascii_case(id)).ok_or_else(|| {
-            Refused::new(format!("The plan has no task {id}"), format!("Use one of {}", listed(self.task_ids())))
+            Refusal::new(format!("The plan has no task {id}"), format!("Use one of {}", listed(self.task_ids())))
         })
     }
 

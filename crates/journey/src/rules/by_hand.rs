@@ -2,7 +2,7 @@
 
 use super::{Journey, Turn};
 use crate::plan::Task;
-use crate::{By, Document, Problem, Refused, TaskState};
+use crate::{By, Document, Problem, Refusal, TaskState};
 
 const WHY: &str = "edited by hand";
 
@@ -18,14 +18,14 @@ impl Journey<'_> {
     }
 
     /// Whether a task's status may be edited from what `self` shows to what `edited` shows, as one step.
-    pub fn check_edit(self, edited: &crate::Plan) -> Result<(), Refused> {
+    pub fn check_edit(self, edited: &crate::Plan) -> Result<(), Refusal> {
         let mut turn = Turn { state: self.state.clone(), plan: self.plan, by: By::Agent, events: Vec::new() };
         for new in edited.tasks.iter().filter(|new| new.status != self.state.task(&new.id)) {
             match self.plan.task(&new.id) {
                 Ok(old) if old.status == new.status => {}
                 Ok(old) => turn.move_by_hand(old, new.status)?,
                 Err(_) => {
-                    return Err(Refused::new(
+                    return Err(Refusal::new(
                         format!("{} is new, so it cannot be {}", new.id, new.status),
                         "Write PROPOSED",
                     ));
@@ -37,11 +37,11 @@ impl Journey<'_> {
 }
 
 impl Turn<'_> {
-    pub(super) fn adopt(&mut self) -> Result<(), Refused> {
+    pub(super) fn adopt(&mut self) -> Result<(), Refusal> {
         self.plan.tasks.iter().try_for_each(|task| self.adopt_one(task))
     }
 
-    fn adopt_one(&mut self, task: &Task) -> Result<(), Refused> {
+    fn adopt_one(&mut self, task: &Task) -> Result<(), Refusal> {
         let (id, shown, recorded) = (&task.id, task.status, self.state.task(&task.id));
         if shown == recorded {
             return Ok(());
@@ -55,7 +55,7 @@ impl Turn<'_> {
         let is_old =
             shown == TaskState::Proposed || self.state.tasks.get(id).is_some_and(|task| task.visited.contains(&shown));
         match moved {
-            Err(refused) if !is_old => Err(Refused::new(
+            Err(refused) if !is_old => Err(Refusal::new(
                 format!("The status of {id} was set to {shown} by hand, which does not count: {}", refused.cause),
                 format!("Set it back to {recorded}. {}", refused.next),
             )),
@@ -63,7 +63,7 @@ impl Turn<'_> {
         }
     }
 
-    fn move_by_hand(&mut self, task: &Task, to: TaskState) -> Result<(), Refused> {
+    fn move_by_hand(&mut self, task: &Task, to: TaskState) -> Result<(), Refusal> {
         // An edit carries no hypothesis.
         let why = if to == TaskState::Ready { "" } else { WHY };
         self.move_task(task, to, why)

@@ -4,7 +4,7 @@ use super::review::{CHANGED, OWNERS_WAYS};
 use super::{ASK_OWNER, Candidate, Journey, Turn};
 use crate::plan::{Proof, Task};
 use crate::problem::refuse;
-use crate::{Event, Outcome, Phase, Refused, Run, TaskState, listed};
+use crate::{Event, Outcome, Phase, Refusal, Run, TaskState, listed};
 
 /// What has to pass.
 #[derive(Clone, Debug)]
@@ -16,13 +16,13 @@ pub struct Closing<'a> {
 
 impl<'a> Journey<'a> {
     /// What to run, if the Journey, or the gate that is being repaired, may close on this candidate.
-    pub fn require_closable(self, candidate: &Candidate, hot: &[String]) -> Result<Closing<'a>, Refused> {
+    pub fn require_closable(self, candidate: &Candidate, hot: &[String]) -> Result<Closing<'a>, Refusal> {
         self.require_approved()?;
         match (self.state.round(), self.state.round_outcome()) {
             (Some(round), Some(Outcome::Repairable)) if round.candidate == candidate.fingerprint => {
                 return refuse(
                     "The review asked for a repair, and nothing has changed",
-                    "Fix its findings first; `bearing review packet` lists them",
+                    "Fix its findings first; `bearing journey show` lists them",
                 );
             }
             (_, Some(Outcome::Repairable)) => {}
@@ -36,7 +36,7 @@ impl<'a> Journey<'a> {
         Ok(self.due())
     }
 
-    fn require_assured(self, candidate: &Candidate, hot: &[String]) -> Result<(), Refused> {
+    fn require_assured(self, candidate: &Candidate, hot: &[String]) -> Result<(), Refusal> {
         let roles = self.state.assurance();
         if !self.declared().is_empty() {
             return refuse(
@@ -71,6 +71,11 @@ impl<'a> Journey<'a> {
         self.live_tasks().find(|task| !self.state.task(&task.id).has_evidence())
     }
 
+    /// Whether tests have been written that a later task is to make pass.
+    pub fn has_red_tests(self) -> bool {
+        !self.due().checks
+    }
+
     /// At the end, every proof. Before that, those that a finished task has made pass.
     fn due(self) -> Closing<'a> {
         let is_last = self.unproved().is_none();
@@ -85,7 +90,7 @@ impl<'a> Journey<'a> {
 }
 
 impl Turn<'_> {
-    pub(super) fn close(&mut self, candidate: Candidate, hot: &[String], runs: Vec<Run>) -> Result<(), Refused> {
+    pub(super) fn close(&mut self, candidate: Candidate, hot: &[String], runs: Vec<Run>) -> Result<(), Refusal> {
         let journey = self.journey();
         let due = journey.require_closable(&candidate, hot)?;
         let ran = |proof: &&Proof| runs.iter().any(|run| run.name == proof.id);

@@ -18,7 +18,7 @@ pub use tasks::ATTEMPTS;
 
 use crate::plan::Task;
 use crate::problem::refuse;
-use crate::{By, Event, Files, LeaseState, Lineup, Phase, Plan, Refused, Review, Run, State, TaskState, listed};
+use crate::{By, Event, Files, LeaseState, Lineup, Phase, Plan, Refusal, Review, Run, State, TaskState, listed};
 
 pub(crate) const ASK_OWNER: &str = "Ask the owner to run `bearing approve`";
 
@@ -28,6 +28,13 @@ pub struct Candidate {
     pub fingerprint: String,
     /// What differs from the baseline that was taken at approval.
     pub files: Files,
+}
+
+impl Candidate {
+    pub fn of(files: Files) -> Self {
+        let listing: String = files.iter().flat_map(|(path, content)| [path, "\0", content, "\0"]).collect();
+        Self { fingerprint: crate::hash(listing), files }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -80,7 +87,7 @@ impl Command {
 }
 
 /// What a command adds to the ledger, or why it may not run.
-pub fn decide(state: &State, plan: &Plan, command: Command) -> Result<Vec<Event>, Refused> {
+pub fn decide(state: &State, plan: &Plan, command: Command) -> Result<Vec<Event>, Refusal> {
     Journey { state, plan }.require_open()?;
     let mut turn = Turn { state: state.clone(), plan, by: command.by(), events: Vec::new() };
     match command {
@@ -100,7 +107,7 @@ pub fn decide(state: &State, plan: &Plan, command: Command) -> Result<Vec<Event>
     Ok(turn.events)
 }
 
-fn required(text: &str, what: &str) -> Result<String, Refused> {
+fn required(text: &str, what: &str) -> Result<String, Refusal> {
     match text.trim() {
         "" => refuse(format!("The record needs {what}"), "Say it in a sentence"),
         text => Ok(text.to_owned()),
@@ -120,7 +127,7 @@ impl<'a> Journey<'a> {
         self.state.approval.as_ref().is_some_and(|approval| approval.digest == self.plan.digest)
     }
 
-    pub fn require_open(self) -> Result<(), Refused> {
+    pub fn require_open(self) -> Result<(), Refusal> {
         match self.state.ending {
             Some(ending) => {
                 refuse(format!("The Journey is {ending}"), "Start another with `bearing journey new TOPIC`")
@@ -129,7 +136,7 @@ impl<'a> Journey<'a> {
         }
     }
 
-    fn require_valid(self) -> Result<(), Refused> {
+    fn require_valid(self) -> Result<(), Refusal> {
         match self.plan.problems.first() {
             Some(first) => refuse(
                 format!("The plan is not valid: {}", first.what),
@@ -140,7 +147,7 @@ impl<'a> Journey<'a> {
     }
 
     /// What all work needs: an open, unpaused Journey whose plan is the one that was approved.
-    pub fn require_approved(self) -> Result<(), Refused> {
+    pub fn require_approved(self) -> Result<(), Refusal> {
         self.require_open()?;
         if self.state.lease.state == LeaseState::Paused {
             refuse("The owner paused the Journey", "Run `bearing journey resume` when they want it to go on")
@@ -202,7 +209,7 @@ impl<'a> Journey<'a> {
         strays
     }
 
-    pub fn require_no_strays(self, candidate: &Candidate) -> Result<(), Refused> {
+    pub fn require_no_strays(self, candidate: &Candidate) -> Result<(), Refusal> {
         match self.strays(candidate) {
             strays if strays.is_empty() => Ok(()),
             strays => refuse(
@@ -213,7 +220,7 @@ impl<'a> Journey<'a> {
     }
 
     /// Why a path may not be written now, and how to go on.
-    pub fn why_closed(self, path: &Path) -> Refused {
+    pub fn why_closed(self, path: &Path) -> Refusal {
         if let Err(refused) = self.require_approved() {
             return refused;
         }
@@ -223,7 +230,7 @@ impl<'a> Journey<'a> {
                 None => "It is outside the approved scope".to_owned(),
                 Some(task) => format!("It is prohibited, or does not fit the kind of {}", task.id),
             };
-            return Refused::new(
+            return Refusal::new(
                 cause,
                 "Add it to the plan and ask the owner to run `bearing approve`; unrelated work belongs in another worktree",
             );
@@ -237,7 +244,7 @@ impl<'a> Journey<'a> {
             }
             _ => format!("Run `bearing task start {}` first", task.id),
         };
-        Refused::new(format!("It belongs to {}, which is not in progress", task.id), next)
+        Refusal::new(format!("It belongs to {}, which is not in progress", task.id), next)
     }
 
     fn is_under_review(self, id: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use super::{Candidate, Journey, Turn, required};
 use crate::problem::refuse;
-use crate::{Event, Files, Lease, LeaseState, Lineup, Refused, TaskState};
+use crate::{Event, Files, Lease, LeaseState, Lineup, Refusal, TaskState};
 
 #[derive(Clone, Debug)]
 pub enum Ruling {
@@ -58,7 +58,7 @@ impl Journey<'_> {
 }
 
 impl Turn<'_> {
-    pub(super) fn rule(&mut self, ruling: Ruling) -> Result<(), Refused> {
+    pub(super) fn rule(&mut self, ruling: Ruling) -> Result<(), Refusal> {
         match ruling {
             Ruling::Approve { revision, lineup } => self.approve(revision, lineup)?,
             Ruling::Confirm { candidate } => self.confirm(&candidate)?,
@@ -82,7 +82,7 @@ impl Turn<'_> {
         Ok(())
     }
 
-    fn approve(&mut self, revision: Option<String>, lineup: Option<Lineup>) -> Result<(), Refused> {
+    fn approve(&mut self, revision: Option<String>, lineup: Option<Lineup>) -> Result<(), Refusal> {
         self.journey().require_valid()?;
         if self.journey().is_approved() {
             return refuse("This plan is already approved", "Run `bearing status` to see what is next");
@@ -95,7 +95,7 @@ impl Turn<'_> {
         Ok(())
     }
 
-    fn confirm(&mut self, candidate: &Candidate) -> Result<(), Refused> {
+    fn confirm(&mut self, candidate: &Candidate) -> Result<(), Refusal> {
         self.journey().require_approved()?;
         if self.journey().declared().is_empty() {
             return refuse("No verdict waits for confirmation", "Run `bearing status` to see what is next");
@@ -111,7 +111,7 @@ impl Turn<'_> {
         }
     }
 
-    fn accept_candidate(&mut self, candidate: Candidate) -> Result<(), Refused> {
+    fn accept_candidate(&mut self, candidate: Candidate) -> Result<(), Refusal> {
         self.journey().require_approved()?;
         if !self.journey().needs_acceptance(&candidate) {
             return refuse("No reviewed candidate waits for acceptance", "Collect the required verdicts first");
@@ -125,13 +125,13 @@ impl Turn<'_> {
         Ok(())
     }
 
-    fn rework(&mut self, named: &[String], why: &str) -> Result<(), Refused> {
+    fn rework(&mut self, named: &[String], why: &str) -> Result<(), Refusal> {
         if self.state.approval.is_none() {
             self.record(Event::ChangesRequested { why: why.to_owned() });
             return Ok(());
         }
         self.journey().require_approved()?;
-        let named = named.iter().map(|id| Ok(self.plan.task(id)?.id.clone())).collect::<Result<Vec<_>, Refused>>()?;
+        let named = named.iter().map(|id| Ok(self.plan.task(id)?.id.clone())).collect::<Result<Vec<_>, Refusal>>()?;
         let all =
             || self.state.round().map_or_else(|| self.plan.task_ids().cloned().collect(), |round| round.tasks.clone());
         let mut tasks = if named.is_empty() { all() } else { named };

@@ -2,7 +2,7 @@
 
 use super::{Journey, Turn};
 use crate::problem::refuse;
-use crate::{Event, Lineup, Outcome, Refused, Review, listed};
+use crate::{Event, Lineup, Outcome, Refusal, Review, listed};
 
 impl Journey<'_> {
     /// The plan reviewers' slots that have no verdict yet.
@@ -18,7 +18,7 @@ impl Journey<'_> {
         finished.flat_map(|round| round.reviews.values().cloned()).collect()
     }
 
-    pub fn require_plan_reviewable(self) -> Result<(), Refused> {
+    pub fn require_plan_reviewable(self) -> Result<(), Refusal> {
         self.require_valid()?;
         if self.state.approval.is_some() {
             refuse("The plan is already approved", "Planning review comes before approval; go on with the tasks")
@@ -36,7 +36,7 @@ impl Journey<'_> {
 }
 
 impl Turn<'_> {
-    pub(super) fn map(&mut self, lineup: Option<Lineup>) -> Result<(), Refused> {
+    pub(super) fn map(&mut self, lineup: Option<Lineup>) -> Result<(), Refusal> {
         self.journey().require_valid()?;
         if self.state.mapped.as_ref() != Some(&self.plan.digest) && self.state.approval.is_none() {
             self.require_revisable()?;
@@ -56,7 +56,7 @@ impl Turn<'_> {
         }
     }
 
-    fn require_revisable(&self) -> Result<(), Refused> {
+    fn require_revisable(&self) -> Result<(), Refusal> {
         let Some(round) = &self.state.planning else { return Ok(()) };
         let next = "Undo the change, or ask the owner to run `bearing approve` or `bearing journey rework`";
         let waiting = self.journey().open_slots();
@@ -69,7 +69,7 @@ impl Turn<'_> {
         }
     }
 
-    pub(super) fn review_plan(&mut self, slot: usize, review: Review) -> Result<(), Refused> {
+    pub(super) fn review_plan(&mut self, slot: usize, review: Review) -> Result<(), Refusal> {
         self.journey().require_plan_reviewable()?;
         let open = self.journey().open_slots();
         if !open.contains(&slot) {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{ASK_OWNER, Candidate, Journey, Turn};
 use crate::problem::refuse;
-use crate::{Cadence, Event, Files, Outcome, Refused, Review, Role, TaskState, listed};
+use crate::{Cadence, Event, Files, Outcome, Refusal, Review, Role, TaskState, listed};
 
 pub(super) const CHANGED: &str = "The files changed after the review";
 pub(super) const OWNERS_WAYS: &str = "Only the owner can go on: `bearing approve` accepts the candidate, \
@@ -32,7 +32,7 @@ impl Journey<'_> {
     }
 
     /// The tasks to be judged, if this candidate may be reviewed now.
-    pub fn require_reviewable(self, candidate: &Candidate) -> Result<Vec<String>, Refused> {
+    pub fn require_reviewable(self, candidate: &Candidate) -> Result<Vec<String>, Refusal> {
         self.require_approved()?;
         if self.state.assurance().is_empty() {
             return refuse("The plan asks for no review", "Run `bearing journey close`");
@@ -61,6 +61,16 @@ impl Journey<'_> {
         }
     }
 
+    pub fn require_role(self, role: Role) -> Result<(), Refusal> {
+        match self.state.assurance() {
+            roles if roles.contains(&role) => Ok(()),
+            roles => refuse(
+                format!("The plan does not ask for the {role}"),
+                format!("Use --role with one of {}", listed(roles)),
+            ),
+        }
+    }
+
     /// The changed files that belong to these tasks.
     pub fn files_of(self, tasks: &[String], candidate: &Candidate) -> Files {
         let tasks: Vec<_> = self.plan.tasks.iter().filter(|task| tasks.contains(&task.id)).collect();
@@ -76,15 +86,10 @@ impl Journey<'_> {
 }
 
 impl Turn<'_> {
-    pub(super) fn submit(&mut self, review: Review, candidate: &Candidate) -> Result<(), Refused> {
+    pub(super) fn submit(&mut self, review: Review, candidate: &Candidate) -> Result<(), Refusal> {
         let tasks = self.journey().require_reviewable(candidate)?;
-        let (role, roles) = (review.report.role, self.state.assurance());
-        if !roles.contains(&role) {
-            return refuse(
-                format!("The plan does not ask for the {role}"),
-                format!("Use --role with one of {}", listed(roles)),
-            );
-        }
+        let role = review.report.role;
+        self.journey().require_role(role)?;
         if review.candidate != candidate.fingerprint {
             return refuse(
                 "The files changed after the packet was made",

@@ -7,7 +7,7 @@ use super::{ASK_OWNER, Candidate, Journey, Turn};
 use crate::plan::{Proof, Task};
 use crate::problem::refuse;
 use crate::words::squeezed;
-use crate::{By, Cadence, Event, Refused, Route, Run, TaskState, listed, scope};
+use crate::{By, Cadence, Event, Refusal, Route, Run, TaskState, listed, scope};
 
 /// A task that has failed this often goes to the owner.
 pub const ATTEMPTS: usize = 3;
@@ -23,7 +23,7 @@ impl<'a> Journey<'a> {
         to == TaskState::Cancelled || self.state.task(&task.id) == TaskState::OwnerDecisionRequired
     }
 
-    fn require_dependencies(self, task: &Task) -> Result<(), Refused> {
+    fn require_dependencies(self, task: &Task) -> Result<(), Refusal> {
         match task.depends_on.iter().find(|id| !self.state.task(id).has_evidence()) {
             Some(id) => refuse(
                 format!("{} depends on {id}, which is {}", task.id, self.state.task(id)),
@@ -34,7 +34,7 @@ impl<'a> Journey<'a> {
     }
 
     /// Whether the task's scope may open now.
-    pub(crate) fn require_turn(self, task: &Task) -> Result<(), Refused> {
+    pub(crate) fn require_turn(self, task: &Task) -> Result<(), Refusal> {
         self.require_dependencies(task)?;
         if let Some(gate) = self.gate().filter(|gate| !gate.contains(&task.id)) {
             return refuse(
@@ -68,7 +68,7 @@ impl<'a> Journey<'a> {
     }
 
     /// The proofs to run, if the task may be judged on this candidate.
-    pub fn proofs_to_finish(self, task: &Task, candidate: &Candidate) -> Result<Vec<&'a Proof>, Refused> {
+    pub fn proofs_to_finish(self, task: &Task, candidate: &Candidate) -> Result<Vec<&'a Proof>, Refusal> {
         self.require_approved()?;
         match self.state.task(&task.id) {
             TaskState::InProgress => self.require_no_strays(candidate).map(|()| self.plan.proofs_of(task)),
@@ -84,7 +84,7 @@ impl<'a> Journey<'a> {
         task.proves.iter().all(|id| runs.iter().any(|run| run.name == *id && is_right(run)))
     }
 
-    fn not_now(self, task: &Task, state: TaskState) -> Refused {
+    fn not_now(self, task: &Task, state: TaskState) -> Refusal {
         let id = &task.id;
         let progress = self.state.tasks.get(id).cloned().unwrap_or_default();
         let next = match (state, progress.left.last()) {
@@ -99,12 +99,12 @@ impl<'a> Journey<'a> {
             (TaskState::Proposed | TaskState::Ready, _) => format!("Run `bearing task start {id}` first"),
             _ => "Run `bearing status` to see what is next".to_owned(),
         };
-        Refused::new(format!("{id} is {state}"), next)
+        Refusal::new(format!("{id} is {state}"), next)
     }
 }
 
 impl Turn<'_> {
-    pub(super) fn start(&mut self, task: &Task, hypothesis: &str) -> Result<(), Refused> {
+    pub(super) fn start(&mut self, task: &Task, hypothesis: &str) -> Result<(), Refusal> {
         self.journey().require_approved()?;
         match self.state.task(&task.id) {
             // So that a command that was cut short can simply be run again.
@@ -119,7 +119,7 @@ impl Turn<'_> {
         self.move_task(task, TaskState::InProgress, &why)
     }
 
-    pub(super) fn finish(&mut self, task: &Task, candidate: &Candidate, runs: Vec<Run>) -> Result<(), Refused> {
+    pub(super) fn finish(&mut self, task: &Task, candidate: &Candidate, runs: Vec<Run>) -> Result<(), Refusal> {
         let journey = self.journey();
         journey.proofs_to_finish(task, candidate)?;
         let passed = journey.is_evidence(task, &runs);
@@ -138,7 +138,7 @@ impl Turn<'_> {
         Ok(())
     }
 
-    pub(super) fn move_task(&mut self, task: &Task, to: TaskState, why: &str) -> Result<(), Refused> {
+    pub(super) fn move_task(&mut self, task: &Task, to: TaskState, why: &str) -> Result<(), Refusal> {
         let (journey, id) = (self.journey(), &task.id);
         journey.require_approved()?;
         let (from, successors) = (self.state.task(id), journey.successors(id));
@@ -185,7 +185,7 @@ impl Turn<'_> {
         Ok(())
     }
 
-    fn require_new_hypothesis(&self, task: &Task, why: &str) -> Result<(), Refused> {
+    fn require_new_hypothesis(&self, task: &Task, why: &str) -> Result<(), Refusal> {
         let tried = self.state.tasks.get(&task.id).map_or(&[][..], |progress| &progress.hypotheses);
         if squeezed(why).is_empty() || tried.iter().any(|old| squeezed(old) == squeezed(why)) {
             let next =

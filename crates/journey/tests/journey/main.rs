@@ -10,7 +10,8 @@ const DESIGN: &str = include_str!("../../../../examples/rate-limiting/plan/desig
 
 #[test]
 fn schemas_match_the_types() {
-    for (record, schema) in bearing_journey::records::schemas() {
+    for record in bearing_journey::records::RECORDS {
+        let schema = bearing_journey::records::schema(record).unwrap();
         let path = format!("schemas/{}", record.replace(".json", ".schema.json"));
         bearing_testkit::assert_generated(&path, &(serde_json::to_string_pretty(&schema).unwrap() + "\n"));
     }

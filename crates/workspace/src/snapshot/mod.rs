@@ -3,6 +3,7 @@
 //! Taking one costs a `git status`, and reads only the dirty files that changed since the last look. Files are named by
 //! the ids that git would give them, so staging, committing and touching them changes nothing.
 
+mod blobs;
 mod cache;
 mod compare;
 mod hash;
@@ -17,6 +18,7 @@ use bearing_model::StoredPath;
 use serde::{Deserialize, Serialize};
 
 pub use bearing_model::proof::{Difference, Kind};
+pub(crate) use cache::Stamp;
 
 use crate::git::Status;
 use crate::{Dirs, Project, Result, store};

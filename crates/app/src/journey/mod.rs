@@ -1,0 +1,32 @@
+//! A Journey's use cases. The rules are in `bearing_journey`; these gather facts for them and store their answers.
+//!
+//! Whatever only the owner may do takes a [`Confirmed`].
+
+pub mod audit;
+mod begin;
+mod close;
+mod diff;
+mod manage;
+mod map;
+pub mod owner;
+mod packet;
+mod page;
+mod proofs;
+pub mod review;
+mod survey;
+pub mod task;
+mod turn;
+mod view;
+pub mod worktree;
+
+pub use begin::begin;
+pub use close::{Closed, close};
+pub use diff::Change;
+pub use manage::{Export, decide, export, list, resume};
+pub use map::{Mapped, map};
+pub use owner::Confirmed;
+pub use page::page;
+pub use proofs::Watcher;
+pub use survey::{Gap, Mark, Survey};
+pub use turn::none_open;
+pub use view::{Summary, TaskLine, View, current, view};

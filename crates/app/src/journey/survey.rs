@@ -1,0 +1,115 @@
+//! What the project and this machine say about a plan: risky scopes, stopped proofs, missing capabilities, a route.
+
+use std::collections::BTreeSet;
+use std::env;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use bearing_journey::plan::Task;
+use bearing_journey::{Lineup, Plan, Recommendation, listed};
+use bearing_model::{Action, Verdict};
+use bearing_policy::journey::risk_of;
+use bearing_workspace::{Disk, config, store};
+use serde::Serialize;
+
+use crate::{Context, Refusal};
+
+/// Where hosts look for skills, below the project and the home folder.
+const SKILL_HOMES: [&str; 8] = [".agents", ".claude", ".codex", ".gemini", ".grok", ".copilot", ".cursor", ".pi/agent"];
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Survey {
+    pub recommendation: Recommendation,
+    pub marks: Vec<Mark>,
+    pub gaps: Vec<Gap>,
+}
+
+/// Something that the owner should see before approving.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Mark {
+    /// A task's or a proof's id.
+    pub on: String,
+    pub what: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "gap", rename_all = "kebab-case")]
+pub enum Gap {
+    /// No skill and no program has this name.
+    MissingCapability { capability: String },
+}
+
+impl Survey {
+    pub(super) fn of(cx: &Context, plan: &Plan) -> Result<Self> {
+        let settings = config::settings(&cx.project, &cx.dirs)?;
+        let risk = |path: PathBuf| Some((risk_of(&settings.areas, &path)?, path));
+        let risky: Vec<(String, PathBuf)> = cx.project.files()?.into_iter().filter_map(risk).collect();
+        let touches = |task: &Task| {
+            let named = task.writes.scope.iter().filter_map(|pattern| risk_of(&settings.areas, Path::new(pattern)));
+            let found = risky.iter().filter(|(_, path)| plan.covers(task, path)).map(|(risk, _)| risk.clone());
+            let risks: BTreeSet<String> = named.chain(found).collect();
+            (!risks.is_empty()).then(|| Mark { on: task.id.clone(), what: format!("touches {}", listed(risks)) })
+        };
+        let mut marks: Vec<Mark> = plan.tasks.iter().filter_map(touches).collect();
+        let recommendation = Recommendation::for_plan(plan, marks.len());
+
+        let disk = Disk::new(&cx.project, Some(&cx.dirs));
+        for proof in &plan.proofs {
+            let action = Action::Shell { command: proof.command.clone(), dir: None };
+            let findings = bearing_policy::assess(&action, &cx.project.root, &disk, &settings, &mut |_| {}).findings;
+            let stopped =
+                findings.into_iter().filter(|it| settings.verdict_for(&it.rule).unwrap_or(it.verdict) >= Verdict::Ask);
+            marks.extend(
+                stopped.map(|it| Mark { on: proof.id.clone(), what: format!("would {} ({})", it.harm, it.rule) }),
+            );
+        }
+        Ok(Self { recommendation, marks, gaps: gaps(cx, plan) })
+    }
+}
+
+fn gaps(cx: &Context, plan: &Plan) -> Vec<Gap> {
+    let is_present = |name: &String| {
+        let homes =
+            [&cx.project.root, &cx.dirs.home].into_iter().flat_map(|base| SKILL_HOMES.map(|home| base.join(home)));
+        let skills = homes.flat_map(|home| store::children(&home.join("skills")));
+        let mut skills = skills.filter(|skill| skill.file_name().is_some_and(|found| found.eq_ignore_ascii_case(name)));
+        skills.any(|skill| skill.join("SKILL.md").is_file())
+            || env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|dir| dir.join(name).is_file())
+    };
+    let missing = plan.settings.capabilities.iter().filter(|name| !is_present(name));
+    missing.map(|name| Gap::MissingCapability { capability: name.clone() }).collect()
+}
+
+pub(super) fn require_capabilities(cx: &Context, plan: &Plan) -> Result<(), Refusal> {
+    gaps(cx, plan).first().map_or(Ok(()), |gap| Err(gap.refusal()))
+}
+
+impl Gap {
+    pub fn refusal(&self) -> Refusal {
+        let Self::MissingCapability { capability } = self;
+        Refusal::new(
+            format!("Capability gap: the plan requires `{capability}`, and no skill or program here has that name"),
+            "Ask the owner to install it, or take it out of the plan",
+        )
+    }
+}
+
+/// The owner's lineup as it is on file, unless the Journey already has its copy.
+pub(super) fn lineup(cx: &Context, plan: &Plan, copied: Option<&Lineup>) -> Result<Option<Lineup>> {
+    let name = plan.settings.lineup.as_deref().unwrap_or("default");
+    if copied.is_some_and(|copied| copied.name == name) {
+        return Ok(None);
+    }
+    let (folder, wanted) = (cx.dirs.home.join(".agents/bearing"), format!("{name}-role-lineup.md"));
+    let is_wanted = |file: &PathBuf| file.file_name().is_some_and(|found| found.eq_ignore_ascii_case(&wanted));
+    let Some(file) = store::children(&folder).into_iter().find(is_wanted) else {
+        let missing =
+            Refusal::new(format!("There is no {}", folder.join(&wanted).display()), "Name another lineup, or none");
+        return if plan.settings.lineup.is_some() { Err(missing.into()) } else { Ok(None) };
+    };
+    let text = std::fs::read_to_string(&file).map_err(|cause| anyhow!("{}: {cause}", file.display()))?;
+    let lineup = Lineup::read(name, &bearing_catalogue::secrets::mask(&text));
+    lineup
+        .map(Some)
+        .map_err(|problem| anyhow!("{}:{}: {}. {}", file.display(), problem.line, problem.what, problem.fix))
+}

@@ -1,0 +1,76 @@
+//! A push that changes a hot path needs an independent review of that content. This needs no Journey.
+
+use std::path::PathBuf;
+
+use bearing_catalogue::rules::journey::HOT_PATH;
+use bearing_journey::{BranchReviews, Files};
+use bearing_model::config::Settings;
+use bearing_model::proof::some_of;
+use bearing_model::{Finding, Push};
+use bearing_policy::areas::is_hot;
+use bearing_workspace::journey::{contents, reviews};
+use bearing_workspace::snapshot::Snapshot;
+use bearing_workspace::{Dirs, Project, Result, receipts};
+
+pub struct Pushing<'a> {
+    pub project: &'a Project,
+    pub dirs: &'a Dirs,
+    pub settings: &'a Settings,
+    pub push: &'a Push,
+    pub content: &'a Snapshot,
+}
+
+impl Pushing<'_> {
+    pub fn unreviewed(&self) -> Result<Option<Finding>> {
+        let mut hot = contents(self.project, self.content, self.hot_changes()?)?;
+        if hot.is_empty() {
+            return Ok(None);
+        }
+        let (known, vouched) =
+            (reviews::load(self.project, self.dirs)?, reviews::vouched_by_journeys(self.project, self.dirs));
+        hot.retain(|path, content| {
+            !known.accepts(path, content) && !vouched.iter().any(|files| files.get(path) == Some(content))
+        });
+        if hot.is_empty() || self.is_the_repair(known, &hot)? {
+            return Ok(None);
+        }
+        let harm = format!("push {} with no independent review", some_of(hot.keys()));
+        Ok(Some(Finding::new(&HOT_PATH, format!("{}/{}", self.push.remote, self.push.destination)).harming(harm)))
+    }
+
+    /// The hot paths whose content the remote has neither on this branch nor on its default one.
+    fn hot_changes(&self) -> Result<Vec<PathBuf>> {
+        let Push { remote, destination, .. } = self.push;
+        let fork =
+            |base: &str| self.project.git().text(&["merge-base", "--end-of-options", base, self.content.head()?]).ok();
+        let on_remote = |name: &str| fork(&format!("refs/remotes/{remote}/{name}"));
+        // A clone that has never fetched knows the default branch only by its local name.
+        let local = || ["main", "master"].into_iter().filter(|name| name != destination).find_map(fork);
+        let default = ["HEAD", "main", "master"].into_iter().find_map(on_remote).or_else(local);
+        let mut bases = [on_remote(destination), default].into_iter().flatten().map(Snapshot::of_commit);
+        let mut changed = self.content.changed_since(&bases.next().unwrap_or_default(), self.project)?;
+        changed.retain(|path| is_hot(&self.settings.areas, path));
+        for base in bases.filter(|_| !changed.is_empty()).collect::<Vec<_>>() {
+            let also = self.content.changed_since(&base, self.project)?;
+            changed.retain(|path| also.binary_search(path).is_ok());
+        }
+        Ok(changed)
+    }
+
+    /// The first verified content that is pushed after a review asked for a repair is that repair, and spends it.
+    fn is_the_repair(&self, mut known: BranchReviews, hot: &Files) -> Result<bool> {
+        let now = |reviewed: &Files| {
+            contents(self.project, self.content, reviewed.keys().map(PathBuf::from))
+                .unwrap_or_else(|_| reviewed.clone())
+        };
+        let standings = || receipts::standings(self.project, &self.settings.checks, self.content);
+        let is_verified =
+            || !self.settings.checks.is_empty() && standings().iter().all(|state| state.standing.is_passed());
+        if known.repaired_by(hot, now).is_none() || !is_verified() {
+            return Ok(false);
+        }
+        reviews::update(self.project, self.dirs, |all| {
+            all.repaired_by(hot, now).map(|review| review.repair = Some(hot.clone())).is_some()
+        })
+    }
+}

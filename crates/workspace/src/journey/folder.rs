@@ -1,0 +1,148 @@
+//! Where a Journey's files are, and which Journey holds a checkout.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use bearing_journey::plan::MAX_BYTES;
+use bearing_journey::records;
+use serde::{Deserialize, Serialize};
+
+use super::Watch;
+use crate::snapshot::{PLANS_DIR, is_own_output};
+use crate::{Dirs, IoContext, Project, Result, store};
+
+const POINTER: &str = "journey.json";
+const DATE: &str = "0000-00-00-";
+
+/// `docs/plans/<date>-<topic>/` in one checkout.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Folder {
+    pub project: Project,
+    /// `<date>-<topic>`.
+    pub id: String,
+}
+
+/// In `.bearing/`, so that a hook learns of a new Journey without searching the tree. It grants nothing.
+#[derive(Serialize, Deserialize)]
+struct Pointer {
+    journey: String,
+}
+
+impl store::Format for Pointer {
+    const VERSION: u32 = 1;
+}
+
+impl Folder {
+    pub const DESIGN: &str = "design.md";
+    pub const PLAN_SUFFIX: &str = "-technical-plan.md";
+
+    /// `None` unless the id has the shape of a Journey's.
+    pub fn named(project: &Project, id: &str) -> Option<Self> {
+        let is_journey = !id.contains('/') && is_own_output(&Path::new(PLANS_DIR).join(id).join(records::JOURNEY));
+        is_journey.then(|| Self { project: project.clone(), id: id.to_owned() })
+    }
+
+    /// Oldest first.
+    pub fn all(project: &Project) -> Vec<Self> {
+        let mut paths = store::children(&project.root.join(PLANS_DIR));
+        paths.sort();
+        paths.iter().filter_map(|path| Self::named(project, path.file_name()?.to_str()?)).collect()
+    }
+
+    /// What the state folder and `.bearing/` say is open, in that order.
+    pub(super) fn pointed_at(project: &Project, dirs: &Dirs) -> Result<Vec<Self>> {
+        let watched = Watch::stored(project, dirs)?.filter(|watch| watch.binding.is_none()).map(|watch| watch.journey);
+        let mut ids: Vec<String> = watched.into_iter().chain(Self::pointer(project)).collect();
+        ids.dedup();
+        Ok(ids.iter().filter_map(|id| Self::named(project, id)).collect())
+    }
+
+    /// A damaged pointer is as good as none, since the next command writes it again.
+    pub(super) fn pointer(project: &Project) -> Option<String> {
+        store::load::<Pointer>(&project.local_dir().join(POINTER)).ok()?.map(|pointer| pointer.journey)
+    }
+
+    pub fn point_here(&self) -> Result<()> {
+        if Self::pointer(&self.project).as_ref() == Some(&self.id) {
+            return Ok(());
+        }
+        store::save(&self.project.make_local_dir()?.join(POINTER), &Pointer { journey: self.id.clone() })
+    }
+
+    pub fn stop_pointing(&self) -> Result<()> {
+        match Self::pointer(&self.project) {
+            Some(id) if id == self.id => super::watch::remove(&self.project.local_dir().join(POINTER)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Removes the folder and everything that the state folder knows of it.
+    pub fn delete(&self, dirs: &Dirs) -> Result<()> {
+        if self.path().exists() {
+            std::fs::remove_dir_all(self.path()).at(&self.path())?;
+        }
+        if Watch::stored(&self.project, dirs)?.is_some_and(|watch| watch.journey == self.id) {
+            Watch::forget(&self.project, dirs)?;
+        }
+        [self.witness_file(dirs), self.approved_file(dirs)].iter().try_for_each(|file| super::watch::remove(file))?;
+        self.stop_pointing()
+    }
+
+    pub fn topic(&self) -> &str {
+        self.id.get(DATE.len()..).unwrap_or_default()
+    }
+
+    pub fn relative(&self) -> String {
+        format!("{PLANS_DIR}/{}", self.id)
+    }
+
+    pub fn path(&self) -> PathBuf {
+        self.project.root.join(self.relative())
+    }
+
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.path().join(name)
+    }
+
+    pub fn plan_name(&self) -> String {
+        format!("{}{}", self.topic(), Self::PLAN_SUFFIX)
+    }
+
+    pub fn checkout(&self) -> String {
+        self.project.root.to_string_lossy().into_owned()
+    }
+
+    /// A Markdown file's text, which is empty if the file is missing. Of an oversized file, only enough to say so.
+    pub fn text(&self, name: &str) -> Result<String> {
+        let path = self.file(name);
+        let mut bytes = Vec::new();
+        match File::open(&path).and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(String::new()),
+            Ok(length) if length > MAX_BYTES => Ok(String::from_utf8_lossy(&bytes).into_owned()),
+            read => {
+                read.and_then(|_| String::from_utf8(bytes).map_err(|_| io::Error::other("save it as UTF-8"))).at(&path)
+            }
+        }
+    }
+
+    /// From the record's first lines, so that a search need not read every past Journey.
+    pub(super) fn looks_closed(&self) -> bool {
+        let mut start = Vec::new();
+        let read = File::open(self.file(records::JOURNEY)).and_then(|file| file.take(512).read_to_end(&mut start));
+        read.is_ok() && String::from_utf8_lossy(&start).contains(r#""phase": "closed""#)
+    }
+
+    pub fn witness_file(&self, dirs: &Dirs) -> PathBuf {
+        self.state_file(dirs, "witness.json")
+    }
+
+    /// The text that the owner last approved, to show them the difference.
+    pub fn approved_file(&self, dirs: &Dirs) -> PathBuf {
+        self.state_file(dirs, "approved.json")
+    }
+
+    fn state_file(&self, dirs: &Dirs, name: &str) -> PathBuf {
+        self.project.checkout_state_dir(dirs).join("journeys").join(format!("{}.{name}", self.id))
+    }
+}

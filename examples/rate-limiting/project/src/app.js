@@ -1,0 +1,1 @@
+exports.handle = (request) => ({ status: 200, body: `Hello, ${request.client}` });
