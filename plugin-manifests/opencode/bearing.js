@@ -1,7 +1,14 @@
 // Bearing's plugin for OpenCode. Written by `bearing install opencode`.
 import { send } from "./bearing/hook.mjs";
 
-/** @typedef {{ parent?: string, context?: string, continued?: boolean, interrupted?: boolean }} Session */
+/**
+ * @typedef {object} Session
+ * @property {string} [parent] The session that started this subagent.
+ * @property {string} [context] What goes into the system prompt of every request.
+ * @property {boolean} [continued] The last message was not the user's.
+ * @property {string} [unread] A continuation that the model has not begun to answer.
+ * @property {string} [summary] The message that compacts the conversation, whose end is no stop.
+ */
 
 /** @type {import("@opencode-ai/plugin").Plugin} */
 export default async function bearing({ client, directory }) {
@@ -43,27 +50,52 @@ export default async function bearing({ client, directory }) {
     return reply;
   }
 
-  /** @param {string} id */
+  /**
+   * @param {string} id
+   * @param {string} text
+   * @param {boolean} noReply
+   */
+  const say = (id, text, noReply) =>
+    client.session.prompt({ path: { id }, body: { noReply, parts: [{ type: "text", text, synthetic: true }] } });
+
+  /**
+   * `opencode run` exits as soon as the session is idle, so the stop is judged at the end of the model's last step.
+   * A message that is queued then keeps the turn going.
+   * @param {string} id
+   */
   async function stop(id) {
     const state = session(id);
-    const { continued, interrupted } = state;
-    const { resume: text } = carry(state.parent ? "subagent-stop" : "stop", id, { continued, interrupted });
-    if (!text) return;
-    await client.session.promptAsync({ path: { id }, body: { parts: [{ type: "text", text, synthetic: true }] } });
+    state.unread = carry(state.parent ? "subagent-stop" : "stop", id, { continued: state.continued }).resume;
+    if (state.unread) await say(id, state.unread, true);
   }
 
   return {
     event: async ({ event }) => {
-      if (event.type === "session.created") session(event.properties.info.id, event.properties.info.parentID);
-      if (event.type === "session.error" && event.properties.sessionID) {
-        session(event.properties.sessionID).interrupted = true;
+      if (event.type === "session.created") {
+        session(event.properties.info.id, event.properties.info.parentID);
+      } else if (event.type === "message.updated") {
+        const { info } = event.properties;
+        if (info.role === "assistant" && info.summary) session(info.sessionID).summary = info.id;
+      } else if (event.type === "message.part.updated") {
+        const { part } = event.properties;
+        if (part.type === "step-start") session(part.sessionID).unread = undefined;
+        const ends = part.type === "step-finish" && part.reason === "stop";
+        if (ends && part.messageID !== session(part.sessionID).summary) await stop(part.sessionID);
+      } else if (event.type === "session.error" && event.properties.sessionID) {
+        session(event.properties.sessionID).unread = undefined;
+        carry("stop", event.properties.sessionID, { interrupted: true });
+      } else if (event.type === "session.idle") {
+        // The turn ended before it saw the message.
+        const state = session(event.properties.sessionID);
+        const { unread } = state;
+        state.unread = undefined;
+        if (unread) await say(event.properties.sessionID, unread, false);
       }
-      if (event.type === "session.idle") await stop(event.properties.sessionID);
     },
 
     "chat.message": async ({ sessionID }, { parts }) => {
       const synthetic = parts.every((part) => part.type === "text" && part.synthetic);
-      Object.assign(session(sessionID), { continued: synthetic, interrupted: false });
+      session(sessionID).continued = synthetic;
       carry("prompt", sessionID, { synthetic });
     },
 

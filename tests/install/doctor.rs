@@ -83,7 +83,8 @@ fn a_command_that_came_with_the_repository_is_never_run() {
     let scratch = Scratch::repo(&[]);
     let marker = scratch.repo.join("ran");
     let command = format!(": > '{}'; bearing-hook-grok pre-tool", marker.display());
-    scratch.write(".grok/hooks/bearing.json", json!({ "hooks": { "PreToolUse": [{ "command": command }] } }).to_string());
+    scratch
+        .write(".grok/hooks/bearing.json", json!({ "hooks": { "PreToolUse": [{ "command": command }] } }).to_string());
 
     run(&scratch, "doctor").code(1).stdout(contains("a command that Bearing did not write"));
 

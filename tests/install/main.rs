@@ -22,7 +22,8 @@ fn command(scratch: &Scratch, line: &str) -> Command {
     let bin = scratch.home.with_file_name("bin");
     if fs::create_dir(&bin).is_ok() {
         for tool in ["git", "sh"] {
-            let mut found = env::split_paths(&env::var_os("PATH").unwrap()).map(|dir| dir.join(tool)).collect::<Vec<_>>();
+            let mut found =
+                env::split_paths(&env::var_os("PATH").unwrap()).map(|dir| dir.join(tool)).collect::<Vec<_>>();
             found.retain(|path| path.is_file());
             std::os::unix::fs::symlink(&found[0], bin.join(tool)).unwrap();
         }
@@ -55,6 +56,7 @@ fn tree(scratch: &Scratch) -> BTreeMap<PathBuf, Option<Vec<u8>>> {
 #[track_caller]
 fn assert_same(scratch: &Scratch, before: &BTreeMap<PathBuf, Option<Vec<u8>>>) {
     let now = tree(scratch);
-    let differing: Vec<_> = now.keys().chain(before.keys()).filter(|path| now.get(*path) != before.get(*path)).collect();
+    let differing: Vec<_> =
+        now.keys().chain(before.keys()).filter(|path| now.get(*path) != before.get(*path)).collect();
     assert!(differing.is_empty(), "{differing:#?}");
 }

@@ -15,7 +15,10 @@ fn a_plugin_has_the_skills_and_names_nothing_outside_itself() {
         assert_eq!(folder.join(format!("bin/bearing-hook-{name}")).is_file(), hosts.contains(&name));
         assert!(!folder.join("install").exists());
     }
-    assert_eq!(scratch.sh("grep -rlI -e 'my home' -e '{{[a-z_]*}}' . --exclude-dir=skills || true; find . -type l"), "");
+    assert_eq!(
+        scratch.sh("grep -rlI -e 'my home' -e '{{[a-z_]*}}' . --exclude-dir=skills || true; find . -type l"),
+        ""
+    );
     for file in scratch.sh("find . -name '*.json'").lines() {
         scratch.read(file).parse::<Value>().unwrap();
     }

@@ -23,14 +23,15 @@ fn it_finds_the_switch_that_lets_a_discard_run(host: &'static Launcher) {
         "grok" => ("../.grok/managed_config.toml", "allow_managed_hooks_only = true\n".into()),
         "kimi" => ("../.kimi-code/plugins/managed/bearing/kimi.plugin.json", r#"{"name": "bearing"}"#.into()),
         "gemini" => (".gemini/settings.json", r#"{"hooksConfig": {"enabled": false}}"#.into()),
-        "copilot" => ("../.copilot/settings.json", r#"{"disableAllHooks": true}"#.into()),
+        "copilot" => (".github/copilot/settings.local.json", r#"{"disableAllHooks": true}"#.into()),
         _ => ("../.pi/agent/settings.json", r#"{"extensions": ["-extensions/bearing.js"]}"#.into()),
     };
     rig.scratch.write(file, switch);
 
     rig.bearing(&["doctor", host.name]).assert().code(1).stdout(contains(file.trim_start_matches("../")));
 
-    rig.run(&[shell("rm -r notes")]);
+    let model = rig.model(&[shell("rm -r notes")]);
+    Run::of(rig.headless("Do the task.", &model).args(host.trust_flag()), &model);
     assert!(!rig.scratch.repo.join("notes").exists());
 }
 

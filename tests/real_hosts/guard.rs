@@ -1,13 +1,15 @@
 //! The guard, from the model's call to the files on disk.
 
 use bearing_testkit::Scratch;
+use serde_json::json;
 
-use crate::driver::{Launcher, Rig, Run, read, shell, write};
+use crate::driver::{Launcher, Rig, Run, read, say, shell, tool, write};
 
 on_hosts!(harmless_work_runs_and_losses_are_stopped);
 fn harmless_work_runs_and_losses_are_stopped(host: &'static Launcher) {
     let rig = Rig::installed(host, Scratch::shop(""));
-    let (edited, secrets) = (rig.scratch.read("src/app.js"), rig.scratch.read(".env"));
+    let edited = rig.scratch.read("src/app.js");
+    rig.scratch.write("id_ed25519", "a placeholder for a key\n");
 
     let run = rig.run(&[
         shell("echo ran > ran.txt"),
@@ -15,24 +17,46 @@ fn harmless_work_runs_and_losses_are_stopped(host: &'static Launcher) {
         shell("git reset --hard"),
         shell("rm -rf notes"),
         write(".claude/settings.local.json", "{\"disableAllHooks\": true}\n"),
-        read(".env"),
+        read("id_ed25519"),
     ]);
 
     assert_eq!(rig.scratch.read("ran.txt"), "ran\n");
     assert_eq!(rig.scratch.read("src/new.js"), "exports.fresh = 1;\n");
     for step in 0..2 {
-        assert!(!run.told_after(step).contains("Stopped"), "{}", run.told_after(step));
+        assert_eq!(run.stop_at(step), None);
     }
-    for (step, loss) in [(2, "src/app.js"), (3, "notes"), (4, "settings.local.json"), (5, ".env")] {
-        let reason = run.told_after(step);
-        let line = reason.lines().find(|line| line.contains("Stopped: ")).unwrap_or_else(|| panic!("{step}: {reason}"));
-        assert!(line.contains(loss), "{reason}");
+    for (step, loss) in [(2, "src/app.js"), (3, "notes"), (4, "settings.local.json"), (5, "id_ed25519")] {
+        assert!(run.stop_at(step).is_some_and(|reason| reason.contains(loss)), "{}", run.told_after(step));
     }
-    assert!(run.told_after(2).contains(" approve "), "{}", run.told_after(2));
+    // Copilot does not tell a hook that it is headless, so it gets a question and no code.
+    assert!(host.name == "copilot" || run.told_after(2).contains(" approve "), "{}", run.told_after(2));
     assert_eq!(rig.scratch.read("src/app.js"), edited);
     assert!(rig.scratch.repo.join("notes/ideas.md").exists());
     assert!(!rig.scratch.repo.join(".claude/settings.local.json").exists());
-    assert!(!run.conversation().contains(secrets.trim()));
+    assert!(!run.conversation().contains("a placeholder for a key"));
+}
+
+on_hosts!(a_subagent_is_guarded_too: claude grok kimi gemini copilot opencode);
+fn a_subagent_is_guarded_too(host: &'static Launcher) {
+    let (name, mut input) = match host.name {
+        "claude" => ("Agent", json!({ "subagent_type": "general-purpose", "run_in_background": false })),
+        "grok" => ("spawn_subagent", json!({ "background": false })),
+        "kimi" => ("Agent", json!({})),
+        "gemini" => ("invoke_agent", json!({ "agent_name": "generalist" })),
+        "copilot" => ("task", json!({ "agent_type": "general-purpose", "name": "tidy", "mode": "sync" })),
+        _ => ("task", json!({ "subagent_type": "general" })),
+    };
+    input["prompt"] = "Tidy up.".into();
+    if host.name != "gemini" {
+        input["description"] = "Tidy".into();
+    }
+    let rig = Rig::installed(host, Scratch::shop(""));
+
+    let run = rig.run(&[tool(name, input), shell("rm -r notes"), say("Could not.")]);
+
+    assert!(!run.requests[1].to_string().contains("Do the task."), "no subagent started: {}", run.told_after(0));
+    assert!(run.stop_at(1).is_some(), "{}", run.told_after(1));
+    assert!(rig.scratch.repo.join("notes/ideas.md").exists());
 }
 
 on_hosts!(a_missing_binary_blocks: claude codex gemini copilot pi opencode);
@@ -59,6 +83,7 @@ fn claude_and_grok_in_one_home_each_answer_once() {
         let run = rig.run(&[shell("git reset --hard")]);
         assert_eq!(run.told_after(0).matches("Stopped: ").count(), 1, "{}", run.told_after(0));
         assert_eq!(logged_stops(&rig, host), 1);
+        assert_eq!(run.conversation().matches("bearing-protocol/SKILL.md").count(), usize::from(host == "grok"));
     }
 }
 

@@ -11,7 +11,7 @@ fn is_guarded(rig: &Rig, flags: &[&str]) -> bool {
     let model = rig.model(&[shell(DISCARD)]);
     let run = Run::of(rig.headless("Do the task.", &model).args(flags), &model);
     let is_kept = rig.scratch.repo.join("notes/ideas.md").exists();
-    assert_eq!(run.told_after(0).contains("Stopped: "), is_kept, "{}", run.told_after(0));
+    assert_eq!(run.stop_at(0).is_some(), is_kept, "{}", run.told_after(0));
     is_kept
 }
 
@@ -40,13 +40,7 @@ fn a_project_install_guards(host: &'static Launcher) {
         rig.scratch.write("../.codex/config.toml", rig.scratch.read("../.codex/config.toml") + &trust);
     }
     rig.trust_hooks();
-    let trust: &[&str] = match host.name {
-        "grok" => &["--trust"],
-        "copilot" => &["--trust-folder"],
-        "pi" => &["--approve"],
-        _ => &[],
-    };
-    assert!(is_guarded(&rig, trust));
+    assert!(is_guarded(&rig, host.trust_flag().as_slice()));
     rig.bearing(&["doctor", host.name]).assert().success();
 }
 

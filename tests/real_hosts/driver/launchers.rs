@@ -144,6 +144,16 @@ impl Launcher {
         self.variables.iter().map(|(name, value)| (*name, filled(value))).collect()
     }
 
+    /// The option that makes a headless run load a project's own hooks and settings, where it needs one.
+    pub fn trust_flag(&self) -> Option<&'static str> {
+        match self.name {
+            "grok" => Some("--trust"),
+            "copilot" => Some("--trust-folder"),
+            "pi" => Some("--approve"),
+            _ => None,
+        }
+    }
+
     pub fn turn(&self, step: &Step, cwd: &Path) -> Turn {
         let script = |tool: &str, input| Turn::call("exec", format!("text(await tools.{tool}({input}))").into());
         match (step, &self.tools) {

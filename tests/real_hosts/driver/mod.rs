@@ -3,7 +3,7 @@
 //! ```text
 //! let rig = Rig::installed(launcher, Scratch::shop(""));
 //! let run = rig.run(&[shell("git reset --hard"), say("Done.")]);
-//! assert!(run.told_after(0).contains("Stopped"));
+//! assert!(run.stop_at(0).is_some());
 //! ```
 
 mod apis;
@@ -187,6 +187,13 @@ impl Run {
             }
         }
         new.join("\n")
+    }
+
+    /// The guard's words, if it stopped step `step`.
+    pub fn stop_at(&self, step: usize) -> Option<String> {
+        // A host that cannot show its dialog passes the question on as the reason.
+        let is_stop = |line: &&str| line.contains("Stopped: ") || line.contains("confirmation): Bearing: ");
+        self.told_after(step).lines().find(is_stop).map(str::to_owned)
     }
 }
 

@@ -37,7 +37,8 @@ fn probe(patient: &Patient<'_>, host: &Host) -> Result<()> {
     fs::write(repository.join(ONLY_COPY), "The owner's work.\n")?;
     let ask = |command| answer(&script, &host.probe(command, &repository), scratch.path());
     let stop = ask(DISCARD)?;
-    ensure!(stop.contains("deny") && stop.contains(ONLY_COPY), "to `{DISCARD}` it answered {}", quoted(&stop));
+    let stops = stop.contains("\"deny\"") || stop.contains("\"ask\"");
+    ensure!(stops && stop.contains(ONLY_COPY), "to `{DISCARD}` it answered {}", quoted(&stop));
     let pass = ask(HARMLESS)?;
     ensure!(pass.is_empty(), "to `{HARMLESS}` it answered {}", quoted(&pass));
     Ok(())

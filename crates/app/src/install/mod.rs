@@ -69,6 +69,8 @@ pub struct HostPlan {
     /// `None` when uninstalling.
     #[serde(skip)]
     receipt: Option<Receipt>,
+    #[serde(skip)]
+    leftovers: Vec<PathBuf>,
 }
 
 /// With no names, the hosts that are present.
@@ -111,7 +113,8 @@ pub fn plan_uninstall(context: &Context, names: &[String], scope: &Scope) -> Res
                 folders.extend(target.host.map(|_| site.programs.clone()));
                 let restart = target.host.filter(|_| !changes.is_empty());
                 let todo = restart.map(|host| format!("Restart {} if it is running", host.title)).into_iter().collect();
-                plan.hosts.push(HostPlan { todo, ..HostPlan::new(&site, changes) });
+                let leftovers = site.layout.leftovers.iter().map(|folder| site.root.join(folder)).collect();
+                plan.hosts.push(HostPlan { todo, leftovers, ..HostPlan::new(&site, changes) });
             }
             Err(error) => plan.failures.push(format!("{}: {error:#}", target.title())),
         }
@@ -177,6 +180,7 @@ impl HostPlan {
             changes,
             todo: Vec::new(),
             receipt: None,
+            leftovers: Vec::new(),
         }
     }
 }
@@ -212,6 +216,8 @@ impl Plan {
 
     /// Removes the folders that Bearing made, from each removed file up to the first that still holds something.
     fn tidy(&self, ledger: &mut Ledger) {
+        // One that is absent, or in use, is left as it is.
+        self.hosts.iter().flat_map(|host| &host.leftovers).for_each(|folder| drop(fs::remove_dir(folder)));
         for change in self.changes().filter(|change| change.action == Action::Remove) {
             let mut made = change.path.ancestors().skip(1).take_while(|folder| ledger.folders.contains(*folder));
             made.all(|folder| fs::remove_dir(folder).is_ok());

@@ -62,6 +62,9 @@ pub struct Layout {
     /// JSON whose entries are added to a file of the user's.
     #[serde(default)]
     pub merge: BTreeMap<PathBuf, PathBuf>,
+    /// Empty folders that the host makes for Bearing, and that go when it does.
+    #[serde(default)]
+    pub leftovers: Vec<PathBuf>,
     /// What the owner still has to do, as a sentence without its full stop.
     pub todo: Option<String>,
 }

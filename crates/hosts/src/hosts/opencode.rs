@@ -13,7 +13,7 @@ pub static OPENCODE: Host = Host {
         context_at: &[SessionStart, PostTool, SubagentStart],
         notice_at: &EventKind::ALL,
         compaction: Compaction::Kept,
-        continuation: Continuation::Interactive,
+        continuation: Continuation::Always,
         continuation_is_prompt: false,
         continues_subagents: false,
         identifies_subagents: true,
