@@ -13,6 +13,7 @@ pub mod install;
 pub mod journey;
 mod markdown;
 pub mod owner;
+pub mod replay;
 pub mod rules;
 pub mod status;
 pub mod undo;

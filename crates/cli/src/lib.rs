@@ -15,6 +15,7 @@ mod log;
 mod next;
 mod output;
 mod owner;
+mod replay;
 mod rules;
 mod status;
 mod text;
@@ -51,6 +52,7 @@ enum Command {
     Doctor(doctor::Doctor),
     Plugin(install::Plugin),
     Check(check::Check),
+    Replay(replay::Replay),
     Approve(approve::Approve),
     Undo(undo::Undo),
     Log(log::Log),
@@ -77,6 +79,7 @@ impl Command {
             Self::Doctor(command) => command.run(out),
             Self::Plugin(command) => command.run(out),
             Self::Check(command) => command.run(out),
+            Self::Replay(command) => command.run(out),
             Self::Approve(command) => command.run(out),
             Self::Undo(command) => command.run(out),
             Self::Log(command) => command.run(out),

@@ -6,6 +6,7 @@ mod hosts;
 mod payload;
 mod replies;
 mod tools;
+pub mod transcript;
 
 use std::fmt;
 use std::path::Path;

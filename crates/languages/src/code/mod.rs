@@ -69,5 +69,18 @@ pub enum Source {
 
 /// The operations of `source`, in the order that they would happen.
 pub fn scan(language: Language, source: &str) -> Vec<Op> {
-    run::program(language, source)
+    run::program(language, source).ops
+}
+
+/// A call that a host's script makes as `tools.NAME(input)`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ToolCall {
+    pub name: String,
+    /// Whatever cannot be worked out is `null`.
+    pub input: serde_json::Value,
+}
+
+/// The tool calls of a piece of JavaScript, in order.
+pub fn tool_calls(script: &str) -> Vec<ToolCall> {
+    run::program(Language::JavaScript, script).tool_calls
 }

@@ -2,9 +2,9 @@
 
 use super::table::{self, Action};
 use super::value::{Arguments, Value};
-use super::{Machine, operators, run, services};
+use super::{Machine, Outcome, operators, run, services};
 use crate::code::syntax::{Expr, Function};
-use crate::code::{Language, Op, Source, Word};
+use crate::code::{Language, Op, Source, ToolCall, Word};
 
 /// A regex with one of these takes in values, and not just names.
 const OPEN_ENDED: [&str; 3] = [".*", ".+", "\\S+"];
@@ -13,6 +13,10 @@ impl<'a> Machine<'a> {
     pub(super) fn call(&mut self, callee: &Value<'a>, arguments: &Arguments<'a>) -> Value<'a> {
         match callee {
             Value::Function(function) => self.enter(function, arguments),
+            Value::Symbol(name) if let Some(tool) = name.strip_prefix("tools.") => {
+                self.tool_calls.push(ToolCall { name: tool.to_owned(), input: arguments.at(0).to_json() });
+                Value::Unknown
+            }
             Value::Symbol(name) => match table::action(self.language, name) {
                 Some(action) => self.perform(action, arguments),
                 None => self.unlisted(name.rsplit('.').next().unwrap_or_default(), arguments),
@@ -95,6 +99,7 @@ impl<'a> Machine<'a> {
             Action::Same => return first.clone(),
             Action::Convert if matches!(first, Value::Settings(_)) => return first.clone(),
             Action::Convert => return Value::mix(arguments.all()),
+            Action::Parse => return Value::Object(first.sources()),
             Action::Dump if matches!(arguments.at(1), Value::Nothing) => return Value::mix([first]),
             Action::Dump => self.write_to(arguments.at(1), &Value::mix([first])),
             Action::Print => self.print(arguments),
@@ -168,7 +173,7 @@ impl<'a> Machine<'a> {
         } else if let Some(code) = code.literal()
             && self.fuel > 0
         {
-            let (ops, fuel) = run(self.language, code, self.fuel, self.depth + 32);
+            let Outcome { ops, fuel, .. } = run(self.language, code, self.fuel, self.depth + 32);
             self.ops.extend(ops);
             self.fuel = fuel;
         }

@@ -32,7 +32,7 @@ impl<'a> Machine<'a> {
             (value, _) if self.language == Language::Ruby => self.method(value, name, &Arguments::default()),
             (settings @ Value::Settings(_), "parsed") => settings,
             (Value::Settings(sources), _) if !summarises(name) => operators::setting(sources, Some(name)),
-            (data @ Value::Data(_), _) if !summarises(name) => data,
+            (data @ (Value::Data(_) | Value::Object(_)), _) if !summarises(name) => data,
             _ => Value::Unknown,
         }
     }
@@ -83,7 +83,7 @@ impl<'a> Machine<'a> {
             (Value::Text(text), _) => self.text_method(text, name, arguments),
             (Value::Settings(sources), _) => settings_method(sources, name, first),
             (Value::Downloaded, _) => Value::Downloaded,
-            (data @ (Value::Data(_) | Value::Pair(_)), _) => data_method(data, name, arguments),
+            (data @ (Value::Data(_) | Value::Object(_) | Value::Pair(_)), _) => data_method(data, name, arguments),
             (list @ Value::List(_), _) => self.list_method(list, name, first),
             (Value::Record(fields), _) => self.record_method(fields, name, arguments),
             // Methods of the code's own classes share the one scope with its functions.

@@ -12,7 +12,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, HashSet};
 
 use super::syntax::{self, Argument, Expr, Function, Link};
-use super::{Language, Op, Word};
+use super::{Language, Op, ToolCall, Word};
 use value::{Arguments, Value};
 
 const MAX_DEPTH: usize = 120;
@@ -21,12 +21,17 @@ const SMALL: usize = 256;
 /// The fuel for one node of the tree, in bytes copied.
 const STEP: usize = 32;
 
-pub fn program(language: Language, source: &str) -> Vec<Op> {
-    run(language, source, source.len().saturating_mul(32).saturating_add(1 << 20), 0).0
+pub fn program(language: Language, source: &str) -> Outcome {
+    run(language, source, source.len().saturating_mul(32).saturating_add(1 << 20), 0)
 }
 
-/// The operations, and the fuel left.
-fn run(language: Language, source: &str, fuel: usize, depth: usize) -> (Vec<Op>, usize) {
+pub struct Outcome {
+    pub ops: Vec<Op>,
+    pub tool_calls: Vec<ToolCall>,
+    fuel: usize,
+}
+
+fn run(language: Language, source: &str, fuel: usize, depth: usize) -> Outcome {
     let tree = syntax::parse(language, source);
     let mut machine = Machine {
         language,
@@ -37,11 +42,12 @@ fn run(language: Language, source: &str, fuel: usize, depth: usize) -> (Vec<Op>,
         names: Vec::new(),
         read: HashSet::new(),
         ops: Vec::new(),
+        tool_calls: Vec::new(),
         fuel,
         depth,
     };
     machine.eval(&tree);
-    (machine.ops, machine.fuel)
+    Outcome { ops: machine.ops, tool_calls: machine.tool_calls, fuel: machine.fuel }
 }
 
 struct Machine<'a> {
@@ -56,6 +62,7 @@ struct Machine<'a> {
     names: Vec<String>,
     read: HashSet<Word>,
     ops: Vec<Op>,
+    tool_calls: Vec<ToolCall>,
     /// Keeps the work linear. Without it loops run once, calls are not followed and large values are unknown.
     fuel: usize,
     depth: usize,

@@ -16,6 +16,7 @@ pub enum Action {
     Collect,
     /// Returns what its arguments hold, in another form.
     Convert,
+    Parse,
     /// Writes its first argument to the stream that is its second, or returns it.
     Dump,
     /// Calls the method of this name on its first argument.
@@ -162,9 +163,10 @@ fn python(name: &str) -> Option<Action> {
         "list" | "tuple" | "set" | "sorted" | "reversed" | "iter" => Action::Collect,
         "str" | "os.fspath" | "os.path.abspath" | "os.path.realpath" | "os.path.normpath" | "shlex.quote"
         | "textwrap.dedent" | "contextlib.closing" | "sqlalchemy.text" | "psycopg2.sql.SQL" | "compile" => Action::Same,
-        "dict" | "repr" | "next" | "json.load" | "json.loads" | "json.dumps" | "yaml.safe_load" | "yaml.load"
-        | "tomllib.load" | "tomllib.loads" | "toml.load" | "base64.b64encode" | "base64.b64decode"
-        | "pprint.pformat" | "csv.reader" => Action::Convert,
+        "dict" | "repr" | "next" | "json.dumps" | "base64.b64encode" | "base64.b64decode" | "pprint.pformat"
+        | "csv.reader" => Action::Convert,
+        "json.load" | "json.loads" | "yaml.safe_load" | "yaml.load" | "tomllib.load" | "tomllib.loads"
+        | "toml.load" => Action::Parse,
         "json.dump" | "yaml.dump" | "yaml.safe_dump" | "shutil.copyfileobj" => Action::Dump,
         "enumerate" => Action::Enumerate,
         "map" => Action::Map,
@@ -241,8 +243,8 @@ fn javascript(name: &str) -> Option<Action> {
         | "process.stdout.write"
         | "process.stderr.write" => Action::Print,
         "Array.from" | "Set" | "Map" => Action::Collect,
-        "String" | "Promise.all" | "Promise.resolve" | "Buffer.from" | "util.promisify" | "path.normalize"
-        | "fs.realpath" => Action::Same,
+        "String" | "String.raw" | "Promise.all" | "Promise.resolve" | "Buffer.from" | "util.promisify"
+        | "path.normalize" | "fs.realpath" => Action::Same,
         "JSON.parse" | "JSON.stringify" | "Object.fromEntries" | "Object.assign" | "util.inspect" | "btoa" | "atob" => {
             Action::Convert
         }

@@ -30,6 +30,8 @@ pub enum Value<'a> {
     Function(&'a Function<'a>),
     /// Holds some of what these sources hold.
     Data(Vec<Source>),
+    /// Data parsed from JSON or the like. A loop over it sees only keys.
+    Object(Vec<Source>),
     /// Something split at `=` or `:`, whose first piece is a name and no secret.
     Pair(Vec<Source>),
     /// A map from names to what these sources hold, such as the environment.
@@ -118,6 +120,16 @@ impl<'a> Value<'a> {
         }
     }
 
+    pub fn to_json(&self) -> serde_json::Value {
+        match self {
+            Self::Flag(flag) => (*flag).into(),
+            Self::Number(number) => (*number).into(),
+            Self::List(items) => items.iter().map(Self::to_json).collect(),
+            Self::Record(fields) => fields.iter().map(|(key, value)| (*key, value.to_json())).collect(),
+            other => other.literal().into(),
+        }
+    }
+
     /// What printing the value would show.
     pub fn sources(&self) -> Vec<Source> {
         let mut sources = Vec::new();
@@ -132,7 +144,7 @@ impl<'a> Value<'a> {
             }
         };
         match self {
-            Self::Data(sources) | Self::Pair(sources) | Self::Settings(sources) => {
+            Self::Data(sources) | Self::Object(sources) | Self::Pair(sources) | Self::Settings(sources) => {
                 sources.iter().cloned().for_each(add)
             }
             Self::Text(word) => word.0.iter().for_each(|part| match part {
@@ -156,7 +168,7 @@ impl<'a> Value<'a> {
                 nested(fields.iter().map(|(_, value)| value.weight()).fold(0, usize::saturating_add))
             }
             Self::NameTest { patterns, .. } => patterns.iter().map(|pattern| 8 + pattern.len()).sum(),
-            Self::Data(sources) | Self::Pair(sources) | Self::Settings(sources) => sources
+            Self::Data(sources) | Self::Object(sources) | Self::Pair(sources) | Self::Settings(sources) => sources
                 .iter()
                 .map(|source| match source {
                     Source::File(path) => path.weight(),
