@@ -1,0 +1,97 @@
+//! Times Bearing's binaries as whole processes against their targets: `cargo bench --bench speed [FILTER]`.
+//!
+//! It needs git, GNU time, and what `scripts/host-tools` needs.
+
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::indexing_slicing)]
+
+mod measure;
+mod places;
+mod rows;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode, Stdio};
+
+use clap::Parser;
+
+use measure::{Figures, measure};
+use rows::{Row, Target};
+
+const MOST_MEGABYTES: f64 = 8.0;
+
+#[derive(Parser)]
+struct Options {
+    /// Run only the rows whose name holds this text
+    filter: Option<String>,
+    /// Time the binaries in this folder, such as an unpacked archive's, instead of Cargo's
+    #[arg(long, value_name = "DIR")]
+    binaries: Option<PathBuf>,
+    /// Hold everyday calls to the static archive's target
+    #[arg(long = "static", requires = "binaries")]
+    is_static: bool,
+    /// Runs of each program for each row
+    #[arg(long, default_value_t = 61, value_parser = clap::value_parser!(u16).range(1..))]
+    rounds: u16,
+    /// Cargo passes this
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+fn main() -> ExitCode {
+    let options = Options::parse();
+    let mut rows = rows::all();
+    rows.retain(|row| row.title().contains(options.filter.as_deref().unwrap_or_default()));
+    let built = Path::new(env!("CARGO_BIN_EXE_bearing")).parent().unwrap();
+    let binaries = std::path::absolute(options.binaries.as_deref().unwrap_or(built)).unwrap();
+    if rows.is_empty() || !binaries.join("bearing").is_file() {
+        eprintln!("error: no row matches the filter, or {} has no `bearing`", binaries.display());
+        return ExitCode::from(2);
+    }
+    let rival_path = rows.iter().any(Row::has_rival).then(host_tools).unwrap_or_default();
+
+    println!("| Case | ms | `cat` ms | `git status` ms | cc-safety-net | Bearing | Target | Peak MB | Result |");
+    println!("|---|--:|--:|--:|--:|--:|--:|--:|---|");
+    let (mut places, mut missed) = (HashMap::new(), false);
+    for row in &rows {
+        let scratch = places.entry(row.place).or_insert_with(|| row.place.make(&binaries));
+        let figures = measure(row, scratch, &binaries, &rival_path, options.rounds);
+        missed |= !print(row, &figures, options.is_static);
+    }
+    println!("\nMedians of {} interleaved runs. Ratios are to `cat` of the same input.", options.rounds);
+    ExitCode::from(u8::from(missed))
+}
+
+/// A PATH with Node and the pinned cc-safety-net on it.
+fn host_tools() -> String {
+    let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("scripts/host-tools");
+    let done = Command::new(script).stderr(Stdio::inherit()).output().unwrap();
+    assert!(done.status.success(), "scripts/host-tools could not install cc-safety-net");
+    format!("{}:{}", String::from_utf8(done.stdout).unwrap().trim(), std::env::var("PATH").unwrap())
+}
+
+/// Returns whether the row meets its target.
+fn print(row: &Row, figures: &Figures, is_static: bool) -> bool {
+    let Figures { bearing, cat, git, rival, megabytes, wrong_answer } = figures;
+    let git_in_cats = git.unwrap_or_default() / cat;
+    let target = match row.target {
+        Target::Everyday if is_static => 2.0,
+        Target::Everyday => 2.5,
+        Target::Cats(times) => times,
+        Target::NeedsGit => 1.3 * git_in_cats + 2.0,
+        Target::Command => git_in_cats + 50.0,
+    };
+    let ratio = bearing / cat;
+    let fault = match wrong_answer {
+        Some(answer) => Some(format!("wrong answer: {}", answer.replace(['|', '\n'], " "))),
+        None if ratio > target => Some("too slow".to_owned()),
+        None => (row.target == Target::Everyday && *megabytes > MOST_MEGABYTES).then(|| "too large".to_owned()),
+    };
+    println!(
+        "| {} | {bearing:.2} | {cat:.2} | {} | {} | {ratio:.2}x | {target:.2}x | {megabytes:.1} | {} |",
+        row.title(),
+        git.map(|git| format!("{git:.2}")).unwrap_or_default(),
+        rival.map(|rival| format!("{:.0}x", rival / cat)).unwrap_or_default(),
+        fault.as_deref().unwrap_or("met"),
+    );
+    fault.is_none()
+}

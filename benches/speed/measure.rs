@@ -1,0 +1,124 @@
+//! Runs a row's programs in turn, so that a busy moment slows them all alike.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::time::Instant;
+
+use bearing_testkit::Scratch;
+use serde_json::{Value, json};
+
+use crate::rows::{Answer, Row, Run, Target};
+
+const WARM_UPS: u16 = 3;
+
+/// Times are medians, in milliseconds.
+pub struct Figures {
+    pub bearing: f64,
+    pub cat: f64,
+    pub git: Option<f64>,
+    pub rival: Option<f64>,
+    pub megabytes: f64,
+    pub wrong_answer: Option<String>,
+}
+
+struct Timed {
+    command: Command,
+    times: Vec<f64>,
+}
+
+impl Timed {
+    fn new(scratch: &Scratch, program: impl AsRef<Path>, args: &str) -> Self {
+        let mut command = scratch.command(program);
+        command.args(args.split_whitespace());
+        Self { command, times: Vec::new() }
+    }
+
+    fn run(&mut self, input: &Path) -> Output {
+        self.command.stdin(File::open(input).unwrap());
+        let start = Instant::now();
+        let output = self.command.output().unwrap();
+        self.times.push(start.elapsed().as_secs_f64() * 1000.0);
+        output
+    }
+
+    fn median(mut self) -> f64 {
+        let mut times = self.times.split_off(WARM_UPS.into());
+        times.sort_by(f64::total_cmp);
+        times[times.len() / 2]
+    }
+}
+
+pub fn measure(row: &Row, scratch: &Scratch, binaries: &Path, rival_path: &str, rounds: u16) -> Figures {
+    let (program, turns, mut payload) = match &row.run {
+        Run::Shell(host, command) => {
+            let mut payload: Value = serde_json::from_str(&host.probe(command, &scratch.repo)).unwrap();
+            payload["session_id"] = json!("session");
+            payload["hook_event_name"] = json!("PreToolUse");
+            (host.binary(), vec!["pre-tool"], payload)
+        }
+        Run::Event(event, fields) => {
+            (bearing_hosts::CLAUDE.binary(), vec![*event], scratch.event(event, fields.clone()))
+        }
+        Run::Commands(turns) => ("bearing".to_owned(), turns.to_vec(), json!({})),
+    };
+    let program = binaries.join(program);
+    let args = |round: u16| turns[usize::from(round) % turns.len()];
+    let mut bearing = Timed::new(scratch, &program, "");
+    let mut cat = Timed::new(scratch, located("cat"), "");
+    let needs_git = matches!(row.target, Target::NeedsGit | Target::Command);
+    let mut git =
+        needs_git.then(|| Timed::new(scratch, located("git"), "--no-optional-locks status --porcelain -uall"));
+    let mut rival = row.has_rival().then(|| Timed::new(scratch, "cc-safety-net", "hook --claude-code"));
+    if let Some(rival) = &mut rival {
+        rival.command.env("PATH", rival_path);
+    }
+
+    let (input, mut wrong_answer) = (scratch.home.join("input.json"), None);
+    let rounds = WARM_UPS.saturating_add(rounds);
+    for round in 0..rounds {
+        bearing.command = Timed::new(scratch, &program, args(round)).command;
+        // The same id again would be taken for a second delivery of one event.
+        payload["tool_use_id"] = json!(format!("{} {round}", row.title()));
+        fs::write(&input, payload.to_string()).unwrap();
+        // Whatever starts first after a heavy program finds the caches cold, so that run is not counted.
+        cat.run(&input);
+        cat.times.pop();
+        wrong_answer = fault(row.answer, &bearing.run(&input)).or(wrong_answer);
+        for other in [Some(&mut cat), git.as_mut(), rival.as_mut()].into_iter().flatten() {
+            let output = other.run(&input);
+            assert!(output.status.success(), "{:?}: {}", other.command, String::from_utf8_lossy(&output.stderr));
+        }
+    }
+    Figures {
+        bearing: bearing.median(),
+        cat: cat.median(),
+        git: git.map(Timed::median),
+        rival: rival.map(Timed::median),
+        megabytes: peak_megabytes(scratch, &program, args(rounds), &input),
+        wrong_answer,
+    }
+}
+
+/// A search of the PATH is not part of the program's time, and makes Rust start it in a slower way.
+fn located(program: &str) -> PathBuf {
+    which::which(program).unwrap_or_else(|_| panic!("the benchmark needs {program} on the PATH"))
+}
+
+fn fault(expected: Answer, output: &Output) -> Option<String> {
+    let said = String::from_utf8_lossy(&output.stdout);
+    let right = match expected {
+        Answer::Silent => matches!(said.trim(), "" | "{}") && output.status.success(),
+        Answer::Says(text) => said.contains(text) && matches!(output.status.code(), Some(0 | 1)),
+    };
+    let all = || format!("{}, {said}{}", output.status, String::from_utf8_lossy(&output.stderr));
+    (!right).then(|| all().chars().take(200).collect())
+}
+
+/// Of the process or any child of it.
+fn peak_megabytes(scratch: &Scratch, program: &Path, args: &str, input: &Path) -> f64 {
+    let mut time = Timed::new(scratch, located("time"), "--format %M");
+    time.command.arg(program).args(args.split_whitespace());
+    let report = String::from_utf8(time.run(input).stderr).unwrap();
+    report.lines().last().and_then(|line| line.parse::<f64>().ok()).expect("the benchmark needs GNU time") / 1024.0
+}

@@ -1,0 +1,82 @@
+//! The projects that rows run in, each in a scratch home folder.
+
+use std::fmt;
+use std::path::Path;
+
+use bearing_testkit::{Scratch, at_terminal};
+use serde_json::Value;
+
+const CONFIG: &str = "printf \"[[check]]\\nname = 'test'\\nrun = 'true'\\n\" > bearing.toml";
+const TASKS: usize = 128;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Place {
+    Plain,
+    Activated,
+    Large,
+    Journey,
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Plain => "200 files",
+            Self::Activated => "activated, 200 files",
+            Self::Large => "activated, 20,000 files",
+            Self::Journey => "128-task Journey",
+        })
+    }
+}
+
+impl Place {
+    pub fn make(self, binaries: &Path) -> Scratch {
+        let folders = if self == Self::Large { 200 } else { 2 };
+        // Git reads a file again for as long as it is no older than the index, so these are dated back.
+        let files = format!(
+            "for d in $(seq {folders}); do mkdir -p lib/$d; for f in $(seq 100); do echo $d $f > lib/$d/$f.js; done; done
+             find lib -type f -exec touch -t 202001010000 {{}} +; git config gc.auto 0; git config maintenance.auto false"
+        );
+        let scratch = Scratch::shop(&format!("{files}\n{}", if self == Self::Plain { "" } else { CONFIG }));
+        if self == Self::Journey {
+            open_journey(&scratch, binaries);
+        }
+        scratch
+    }
+}
+
+fn open_journey(scratch: &Scratch, binaries: &Path) {
+    let bearing = |args: &str| {
+        let mut command = scratch.command(binaries.join("bearing"));
+        command.args(args.split(' '));
+        command
+    };
+    let run = |args| assert_cmd::Command::from_std(bearing(args)).assert().success().get_output().stdout.clone();
+    let opened: Value = serde_json::from_slice(&run("journey new speed --json")).unwrap();
+    let folder = Path::new(opened["folder"].as_str().unwrap());
+    scratch.write(folder.join("speed-technical-plan.md"), plan());
+    scratch.write(folder.join("design.md"), "- DES-1: One file for each task.\n");
+    run("journey map");
+    let approval = at_terminal(bearing("approve"), "y\n");
+    assert_eq!(approval.status, 0, "{}", approval.text);
+    run("task start T1");
+}
+
+fn plan() -> String {
+    let each = |part: &dyn Fn(usize) -> String| (1..=TASKS).map(part).collect::<String>();
+    let requirements = each(&|n| format!("- AC-{n}: Part {n} works.\n"));
+    let proofs = each(&|n| {
+        format!(
+            "\n### proof: SEIT-{n}\n- requirement: AC-{n}\n- design: DES-1\n- command: `grep done src/part{n}.js`\n\
+             - fails_when: part {n} is missing\n"
+        )
+    });
+    let tasks = each(&|n| {
+        let (needs, more) = if n == 1 { (String::new(), ", src/util.js") } else { (format!("T{}", n / 2), "") };
+        format!(
+            "\n### task_id: T{n}\n- outcome: Part {n} exists.\n- status: PROPOSED\n- depends_on: [{needs}]\n\
+             - scope: src/part{n}.js{more}\n- proves: SEIT-{n}\n"
+        )
+    });
+    let settings = "- review_cadence: at-end\n- required_assurance: park-ranger";
+    format!("# Speed\n\n{settings}\n\n## Requirements\n\n{requirements}{proofs}\n## Tasks\n{tasks}")
+}
