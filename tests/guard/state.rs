@@ -105,3 +105,18 @@ fn aliases_recipes_and_checks_are_read() {
          stop bearing verify",
     );
 }
+
+#[test]
+fn a_submodules_edits_count_only_where_git_would_reach_them() {
+    let repo = Scratch::repo(&[("app.js", "code\n")]);
+    repo.sh("git clone -q . ../lib; git -c protocol.file.allow=always submodule -q add ../lib; git commit -qm lib");
+    repo.sh("echo more >> lib/app.js; echo new > lib/new.js");
+    assert_verdicts(
+        &repo,
+        "pass git reset --hard && git clean -fd
+         stop git reset --hard --recurse-submodules
+         stop git submodule foreach git reset --hard
+         stop git submodule update --force
+         stop rm -rf lib",
+    );
+}

@@ -11,6 +11,7 @@ use crate::families::{self, Case};
 
 /// Findings of one rule past this many are counted in the last one's target, not listed.
 const MOST_FINDINGS: usize = 8;
+const RECENT_STEPS: usize = 4;
 
 /// What an action would do, and what the rules say to it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -61,7 +62,10 @@ pub fn assess(
         if destroys {
             watch(Progress::Weighed);
         }
-        steps.push(step);
+        // Each path through a script reports the commands that they share.
+        if !steps.iter().rev().take(RECENT_STEPS).any(|earlier| *earlier == step) {
+            steps.push(step);
+        }
     };
     bearing_shell::walk(action, cwd, facts, &mut |step, facts| {
         let checks = families::checks::run_by(&step.effect, settings);

@@ -70,7 +70,11 @@ impl Options {
 
     /// Whether any of the options, given like `-f --force`, is present.
     pub fn has(&self, names: &str) -> bool {
-        self.flags.iter().any(|(name, _)| listed(names, name))
+        self.count(names) > 0
+    }
+
+    pub fn count(&self, names: &str) -> usize {
+        self.flags.iter().filter(|(name, _)| listed(names, name)).count()
     }
 
     pub fn values<'a>(&'a self, names: &'a str) -> impl Iterator<Item = &'a Field> {
@@ -85,6 +89,17 @@ impl Options {
     pub fn verb(&self) -> (&str, &[Field]) {
         self.operands.split_first().map_or(("", &[]), |(verb, rest)| (verb, rest))
     }
+}
+
+/// Spells out long options that were cut short, as git and GNU programs allow.
+pub fn unabbreviated(args: &[Field], names: &str) -> Vec<Field> {
+    let options = args.iter().take_while(|arg| arg.text != "--").count();
+    let spell = |(at, arg): (usize, &Field)| {
+        let mut fitting =
+            names.split_ascii_whitespace().filter(|name| at < options && arg.len() > 3 && name.starts_with(&arg.text));
+        fitting.next().filter(|_| fitting.next().is_none()).map_or_else(|| arg.clone(), Field::from)
+    };
+    args.iter().enumerate().map(spell).collect()
 }
 
 /// Whether a word is in a list of words with spaces between.

@@ -206,7 +206,7 @@ impl Shell<'_, '_> {
                 Origin::Variable(name) => self.emit(Effect::DiscloseVariable { name: name.clone(), to }),
                 Origin::Environment => self.flag(rule, "the environment"),
                 Origin::Printed(secret) => self.flag(rule, secret),
-                Origin::Input(_) | Origin::Filter(_) | Origin::Network | Origin::SecretNames | Origin::Edits(_) => {}
+                _ => {}
             }
         }
     }

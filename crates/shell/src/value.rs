@@ -27,6 +27,11 @@ pub enum Origin {
     SecretNames,
     /// `git diff` of the uncommitted edits at or below the path.
     Edits(PathBuf),
+    /// `git archive` of the committed files at or below `member`.
+    Archive {
+        made_in: PathBuf,
+        member: PathBuf,
+    },
 }
 
 pub type Origins = BTreeSet<Origin>;

@@ -41,7 +41,11 @@ pub fn judge(case: &mut Case<'_>) -> Option<Finding> {
     if paths::is_check_config(relative) {
         let switches_off = match change {
             None | Some(Change::Mode) => true,
-            Some(Change::Replace(_)) if relative.starts_with(".git") && case.facts.entry(path).is_some() => true,
+            Some(Change::Replace(_))
+                if relative.starts_with(".git") && (case.facts.entry(path).is_some() || texts().is_none()) =>
+            {
+                true
+            }
             Some(Change::Replace(_)) => {
                 texts().map_or(case.facts.entry(path).is_some(), |(old, new)| does_nothing(&new) || weakens(&old, &new))
             }

@@ -1,5 +1,6 @@
 //! `work`: losing the owner's uncommitted, untracked, stashed or unmerged work.
 
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 
 use bearing_catalogue::{Zone, paths, rules::work};
@@ -54,7 +55,14 @@ fn discard(case: &mut Case<'_>, paths: &[PathBuf], layer: Layer) -> Option<Findi
     let reached = |item: &Unsaved| matches!(item.holding, Holding::Edited { unstaged, .. } if unstaged || layer == Layer::Tracked);
     match case.facts.unsaved(paths) {
         Ok(items) => {
-            let lost = items.into_iter().filter(reached).map(|item| item.path).collect();
+            // Git stays out of submodules and nested worktrees.
+            let checkouts: HashSet<_> = paths.iter().map(|path| case.facts.checkout(path)).collect();
+            let mut lost: Vec<PathBuf> = items.into_iter().filter(reached).map(|item| item.path).collect();
+            let mut by_folder = HashMap::new();
+            lost.retain(|file| {
+                let is_reached = || checkouts.contains(&case.facts.checkout(file));
+                *by_folder.entry(file.parent().map(Path::to_owned)).or_insert_with(is_reached)
+            });
             loss(case, &work::DISCARD, lost, |files| format!("discard the owner's edits to {files}"))
         }
         Err(why) => Some(unassessed(Finding::new(&work::DISCARD, case.facts.places().shown(paths.first()?)), &why)),
@@ -112,7 +120,7 @@ fn files_in(
     skipped: &dyn Fn(&Path) -> bool,
     wanted: &dyn Fn(&Path) -> bool,
 ) -> Vec<PathBuf> {
-    let (mut pending, mut found) = (std::collections::VecDeque::from([path]), Vec::new());
+    let (mut pending, mut found) = (VecDeque::from([path]), Vec::new());
     for _ in 0..MOST_ENTRIES {
         let Some(path) = pending.pop_front() else { break };
         match facts.entry(&path) {

@@ -1,14 +1,15 @@
-//! Programs that copy, move, link and pack files.
+//! Programs that copy, move and link files.
 
 use std::path::{Path, PathBuf};
 
-use bearing_catalogue::{paths, rules};
+use bearing_catalogue::rules;
 use bearing_model::{Destination, Entry, Facts};
 
+use super::archives::packed;
 use super::done;
 use crate::options::Options;
 use crate::shell::Shell;
-use crate::value::{Field, Origin, Origins, Stream};
+use crate::value::{Field, Stream};
 use crate::wildcard;
 use crate::world::Made;
 
@@ -117,7 +118,7 @@ fn on_other_machine(name: &str) -> Option<&str> {
     name.split_once(':').filter(|(host, _)| !host.contains('/')).map(|(_, path)| path)
 }
 
-fn is_excluded(options: &Options, path: &Path) -> bool {
+pub fn is_excluded(options: &Options, path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     options
         .values("--exclude -x")
@@ -144,39 +145,4 @@ fn mirror(sh: &mut Shell<'_, '_>, from: &Path, to: &Path, how: &Mirror<'_>) {
             _ => sh.copy(&from, &to),
         }
     }
-}
-
-/// What an archive or an upload of the path would hold, as far as secrets go: the path, and the files right in it.
-fn packed(sh: &Shell<'_, '_>, path: &Path, wanted: &dyn Fn(&Path) -> bool) -> Origins {
-    let inside = sh.world().list(path).into_iter().map(|name| path.join(name));
-    let secrets = inside.filter(|file| paths::is_secret_file(file) && wanted(file)).map(Origin::File);
-    secrets.chain(sh.read_path(path).origins).collect()
-}
-
-pub fn archive(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Stream {
-    let mut args = args.to_vec();
-    if let Some(first) = args.first_mut().filter(|first| program == "tar" && !first.starts_with('-')) {
-        first.text.insert(0, '-');
-    }
-    let options =
-        Options::read(&args, if program == "tar" { "-f --file -C --directory --exclude -T -X" } else { "-x -d" });
-    let (archive, members) = match program {
-        "zip" => options.operands.split_first().map_or((None, [].as_slice()), |(archive, rest)| (Some(archive), rest)),
-        "tar" if options.has("-c --create") => (options.value("-f --file"), options.operands.as_slice()),
-        _ => return super::unknown(sh, &[]),
-    };
-    let members = sh.subshell(|sh| {
-        sh.move_to(options.value("-C --directory"));
-        sh.paths(members)
-    });
-    let wanted = |path: &Path| !is_excluded(&options, path);
-    let origins = members.iter().filter(|path| wanted(path)).flat_map(|path| packed(sh, path, &wanted)).collect();
-    let content = Stream { origins, ..Stream::unknown() };
-    match archive.filter(|name| name.text != "-").map(|name| sh.path(name)) {
-        None => return content,
-        Some(Some(path)) if program == "zip" => sh.append(&path, content),
-        Some(Some(path)) => sh.write(&path, content),
-        Some(None) => {}
-    }
-    done(sh)
 }

@@ -146,3 +146,13 @@ pub fn rewrite(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Stream 
     }
     super::unknown(sh, args)
 }
+
+/// Editors, which an agent drives with a script.
+pub fn open(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {
+    let mut files = Options::read(args, "-c --cmd -S -u").operands;
+    files.retain(|name| !name.starts_with('+'));
+    for path in sh.paths(&files) {
+        sh.edit(&path, Vec::new());
+    }
+    Stream::unknown()
+}

@@ -4,12 +4,13 @@ use bearing_catalogue::{paths, rules};
 use bearing_model::{Change, Effect};
 
 use super::done;
-use crate::options::Options;
+use crate::options::{Options, unabbreviated};
 use crate::shell::Shell;
 use crate::value::{Field, Stream};
 
 pub fn remove(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Stream {
-    let options = Options::read(args, if program == "shred" { "-n -s --iterations --size" } else { "" });
+    let args = unabbreviated(args, "--recursive");
+    let options = Options::read(&args, if program == "shred" { "-n -s --iterations --size" } else { "" });
     let own_globs = matches!(program, "rimraf" | "del-cli");
     let mut names = options.operands.clone();
     if own_globs {

@@ -46,7 +46,10 @@ pub fn interpret(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Strea
         ([], [script, ..]) if listed(FRONT_ENDS, program_name(script)) || script.contains("node_modules/.bin/") => {
             return launch(sh, &options.operands);
         }
-        ([], [script, ..]) if script.text != "-" => agents_script(sh, script),
+        ([], [url, ..]) if url.starts_with("http") && url.contains("://") => {
+            Stream::unknown().with_origin(Origin::Network)
+        }
+        ([], [script, ..]) if !script.starts_with('-') => agents_script(sh, script),
         ([], _) => std::mem::take(&mut sh.state.stdin),
         ([script], files) if options.has("-i") && !listed("python node", program) => {
             editors::edit_in_place(sh, &[script], files);
@@ -76,13 +79,9 @@ fn run_module(sh: &mut Shell<'_, '_>, module: &str, options: &Options) -> Stream
 
 fn deno(sh: &mut Shell<'_, '_>, verb: &str, args: &[Field]) -> Stream {
     let operands = Options::leading(args, "").operands;
-    match (verb, operands.first()) {
-        ("task", _) => tasks::run_several(sh, "deno", &operands),
-        ("eval", _) => interpret(sh, "node", &[&["-e".into()], operands.as_slice()].concat()),
-        (_, Some(url)) if url.starts_with("http") && url.contains("://") => {
-            sh.flag(&rules::download::RUN, &url.text);
-            Stream::unknown()
-        }
+    match verb {
+        "task" => tasks::run_several(sh, "deno", &operands),
+        "eval" => interpret(sh, "node", &[&["-e".into()], operands.as_slice()].concat()),
         _ => interpret(sh, "node", &operands),
     }
 }

@@ -1,6 +1,7 @@
 //! What each program does with its arguments. An unknown program does nothing that the guard can see.
 
 mod agents;
+mod archives;
 mod builtins;
 mod conditions;
 mod containers;
@@ -24,8 +25,9 @@ pub use editors::apply_patch;
 pub use search::search;
 
 use bearing_catalogue::{programs, rules};
-use bearing_model::Effect;
+use bearing_model::{Effect, Entry};
 
+use crate::options::Options;
 use crate::shell::Shell;
 use crate::state::Status;
 use crate::value::{Field, Origin, Stream};
@@ -59,12 +61,13 @@ fn model(program: &str) -> Option<Model> {
         "cp" | "mv" | "install" => copying::copy,
         "ln" => copying::link,
         "rsync" | "scp" => copying::sync,
-        "tar" | "zip" | "unzip" => copying::archive,
+        "tar" | "zip" | "unzip" => archives::archive,
         "find" => find::find,
         "fd" | "fdfind" => find::fd,
         "xargs" | "parallel" => xargs::xargs,
         "grep" | "egrep" | "fgrep" | "rg" | "ag" | "ack" => search::grep,
         "sed" | "gsed" => editors::sed,
+        "ed" | "ex" | "vi" | "vim" | "nvim" | "nano" | "dos2unix" | "unix2dos" => editors::open,
         "patch" | "apply_patch" | "applypatch" => editors::patch,
         "prettier" | "eslint" | "biome" | "black" | "ruff" | "isort" | "gofmt" | "rustfmt" | "sd" => editors::rewrite,
 
@@ -105,16 +108,20 @@ pub fn start(sh: &mut Shell<'_, '_>, words: &[Field]) {
     if name.guess.is_some() && model.is_none() && args.first().is_some_and(|next| self::model(next).is_some()) {
         return start(sh, args);
     }
-    let texts: Vec<&str> = args.iter().map(|arg| arg.text.as_str()).collect();
+    let mut texts: Vec<&str> = args.iter().map(|arg| arg.text.as_str()).collect();
     sh.emit(Effect::Run { program: program.to_owned(), args: texts.iter().map(|&text| text.to_owned()).collect() });
     agents::notice_hooks_off(sh, program, &texts);
+    texts.extend(tasks::is_dry_run(sh, program).then_some("--dry-run"));
     let listed = programs::judge(program, &texts);
 
     let mut output = match model {
         Some(_) if asks_for_help(program, &texts) => Stream::unknown(),
         Some(model) => model(sh, program, args),
         None if listed.is_none() && name.contains('/') && shells::run_file(sh, name, args) => Stream::default(),
-        None => unknown(sh, args),
+        None => {
+            write_named_output(sh, args);
+            unknown(sh, args)
+        }
     };
     match listed {
         Some(found) if *found.rule == rules::secret::PRINT => {
@@ -130,6 +137,17 @@ pub fn start(sh: &mut Shell<'_, '_>, words: &[Field]) {
 fn launch(sh: &mut Shell<'_, '_>, words: &[Field]) -> Stream {
     sh.subshell(|sh| sh.enter("", |sh| start(sh, words)));
     Stream::default()
+}
+
+/// Nearly every program means the same by `-o FILE`. It counts only where that file is there to be lost.
+fn write_named_output(sh: &mut Shell<'_, '_>, args: &[Field]) {
+    const OUTPUT: &str = "-o --out --output --outfile --outFile --output-file";
+    let options = Options::read(args, OUTPUT);
+    let exists = |name: &&Field| name.contains('.') && matches!(sh.entry(name), Some(Entry::File { .. }));
+    if let Some(path) = options.value(OUTPUT).filter(exists).and_then(|name| sh.path(name)) {
+        let inputs = sh.paths(&options.operands).into_iter().map(Origin::Input).collect();
+        sh.write(&path, Stream { origins: inputs, ..Stream::unknown() });
+    }
 }
 
 fn unknown(sh: &mut Shell<'_, '_>, args: &[Field]) -> Stream {

@@ -62,6 +62,12 @@ pub fn package_manager(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) ->
     })
 }
 
+/// npm and its kin also take any option from a variable.
+pub fn is_dry_run(sh: &Shell<'_, '_>, program: &str) -> bool {
+    let is_on = |name| sh.scalar(name).is_some_and(|value| listed("true 1", &value));
+    listed("npm pnpm", program) && ["npm_config_dry_run", "NPM_CONFIG_DRY_RUN"].into_iter().any(is_on)
+}
+
 /// Programs that take script names, perhaps with wildcards.
 pub fn run_several(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Stream {
     let manifest = if program == "deno" { "deno.json" } else { "package.json" };

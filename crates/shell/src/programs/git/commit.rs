@@ -35,10 +35,10 @@ impl Git<'_, '_, '_> {
             (false, true) => Reach::Ignored,
             (false, false) => Reach::Untracked,
         };
-        if reach == Reach::Ignored {
+        let is_named_secret = |path: &PathBuf| paths::is_secret_file(path);
+        if reach == Reach::Ignored || paths.iter().any(is_named_secret) {
             let ignored = self.sh.world().unsaved(&paths).unwrap_or_default().into_iter().map(|item| item.path);
-            let secrets =
-                ignored.chain(paths.clone()).filter(|path| paths::is_secret_file(path)).map(Origin::File).collect();
+            let secrets = ignored.chain(paths.clone()).filter(is_named_secret).map(Origin::File).collect();
             self.sh.disclose(&secrets, Destination::Repository);
         }
         self.repos().shifts.push(Shift::Staged(paths, reach));

@@ -8,7 +8,7 @@ use bearing_model::{Effect, Facts, Holding, Layer, Unsaved};
 use super::Git;
 use crate::options::{Options, listed, quoted};
 use crate::programs::{copying, editors, filters};
-use crate::value::{Field, Origin};
+use crate::value::{Field, Origin, Stream};
 use crate::wildcard;
 use crate::world::{Reach, Shift};
 
@@ -29,7 +29,8 @@ impl Git<'_, '_, '_> {
             self.repos().shifts.retain(|shift| !matches!(shift, Shift::Committed(_)));
         }
         if options.has("--hard") {
-            self.discard(whole, Layer::Tracked);
+            let inner = if options.has("--recurse-submodules") { self.submodules() } else { Vec::new() };
+            self.discard([whole, inner].concat(), Layer::Tracked);
             if let Some((branch, target)) = self.current_branch().zip(target) {
                 self.drop_branch(&branch, Some(target));
             }
@@ -54,8 +55,7 @@ impl Git<'_, '_, '_> {
         };
         let (revision, specs) = operands.split_at(first_path);
         if !specs.is_empty() {
-            // `--ours` and `--theirs` settle a conflict, whose markers are nobody's work.
-            if !options.has("--ours --theirs -p --patch -m --merge") {
+            if !self.is_choosy(&options) {
                 self.discard(self.pathspecs(specs), if revision.is_empty() { Layer::Unstaged } else { Layer::Tracked });
             }
             return;
@@ -76,6 +76,12 @@ impl Git<'_, '_, '_> {
         }
     }
 
+    /// Settling a conflict loses only its markers, and picking hunks needs someone to answer.
+    fn is_choosy(&self, options: &Options) -> bool {
+        options.has("--ours --theirs -m --merge")
+            || options.has("-p --patch") && self.sh.state.stdin == Stream::default()
+    }
+
     fn is_branch(&self, name: &str) -> bool {
         let branches = |repo| self.sh.walker.real.history().branches(repo);
         !name.starts_with('.')
@@ -86,7 +92,7 @@ impl Git<'_, '_, '_> {
         let options = Options::read(args, "-s --source");
         let paths = self.pathspecs(&options.operands);
         match (options.has("-S --staged"), options.has("-W --worktree")) {
-            _ if options.has("--ours --theirs -p --patch -m --merge") => {}
+            _ if self.is_choosy(&options) => {}
             (true, false) => self.repos().shifts.push(Shift::Unstaged(paths)),
             (true, true) => self.discard(paths, Layer::Tracked),
             (false, _) => self.discard(paths, Layer::Unstaged),
@@ -120,6 +126,9 @@ impl Git<'_, '_, '_> {
         };
         let mut doomed: Vec<PathBuf> =
             items.into_iter().filter(reached).map(|item| item.path).filter(|path| !spared(path)).collect();
+        // Git leaves another repository alone unless it is forced twice.
+        let is_ours = |path: &PathBuf| self.sh.world().checkout(path).as_ref() == Some(&repo);
+        doomed.retain(|path| options.count("-f --force") > 1 || is_ours(path));
         if !options.has("-d") && options.operands.is_empty() && !doomed.is_empty() {
             // Without `-d`, git stays out of folders in which it tracks nothing.
             let tracked = self.sh.world().history().tracked(&repo, &repo).unwrap_or_default();

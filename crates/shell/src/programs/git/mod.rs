@@ -21,8 +21,12 @@ use crate::world::{Made, Repos};
 
 /// Git's own verbs cannot be aliases, so these cost no look at its config.
 const HARMLESS: &str = "blame fetch describe shortlog rev-list merge-base ls-remote ls-tree check-ignore \
-                        for-each-ref show-ref name-rev range-diff bisect format-patch archive bundle fsck count-objects \
+                        for-each-ref show-ref name-rev range-diff bisect format-patch bundle fsck count-objects \
                         help version notes hash-object sparse-checkout diff-tree diff-index cherry whatchanged";
+
+/// The long options that change a verdict.
+const WEIGHTY: &str = "--hard --force --delete --mirror --prune --no-verify --discard-changes --worktree --staged \
+                       --dry-run --reverse --cached --include-untracked";
 
 /// One git command, in the checkout where it runs.
 pub struct Git<'g, 's, 'a> {
@@ -52,7 +56,8 @@ pub fn git(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {
             sh.move_to(Some(&dir));
         }
         let repo = sh.path(&".".into()).filter(|_| sh.remote().is_none()).and_then(|dir| sh.world().checkout(&dir));
-        Git { sh, repo, overrides: global.values("-c").cloned().collect() }.run(verb, args)
+        Git { sh, repo, overrides: global.values("-c").cloned().collect() }
+            .run(verb, &options::unabbreviated(args, WEIGHTY))
     });
     if !Rc::ptr_eq(&before.1, &sh.state.repos) {
         (sh.state.status, sh.state.on_failure) = (Status::Presumed, Some(before));
@@ -71,6 +76,7 @@ impl Git<'_, '_, '_> {
             "apply" => self.apply(args),
             "checkout-index" | "read-tree" | "submodule" => self.plumbing(verb, args),
             "add" | "stage" => self.add(args),
+            "update-index" if args.iter().any(|arg| arg.text == "--add") => self.add(&[args, &["-f".into()]].concat()),
             "commit" => self.commit(args),
             "merge" | "rebase" | "cherry-pick" | "pull" | "revert" | "am" => self.integrate(verb, args),
             "config" => return self.config(args),
@@ -83,7 +89,7 @@ impl Git<'_, '_, '_> {
             "push" => self.push(args),
             "tag" => return self.tag(args),
             "status" | "rev-parse" | "symbolic-ref" | "ls-files" | "diff" | "show" | "cat-file" | "log" | "grep"
-            | "credential" => {
+            | "credential" | "archive" => {
                 return self.query(verb, args);
             }
             alias => self.alias(alias, args),

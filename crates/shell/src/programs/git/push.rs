@@ -16,19 +16,22 @@ impl Git<'_, '_, '_> {
             return;
         }
         self.notice_skipped_hooks(options.has("--no-verify"));
-        if options.has("--mirror --prune") {
+        let mirrors =
+            options.has("--mirror") || self.setting(&format!("remote.{remote}.mirror")).is_some_and(|on| on == "true");
+        if mirrors || options.has("--prune") {
             self.sh.flag(&rules::remote::DELETE, remote);
         }
-        let forced = options.has("-f --force --mirror");
+        let forced = mirrors || options.has("-f --force");
         let mut refspecs: Vec<String> =
             refspecs.iter().filter(|word| word.text != "tag").map(|spec| spec.text.clone()).collect();
         if let (true, Some(repo)) = (options.has("--all --branches"), &self.repo) {
             refspecs = self.sh.walker.real.history().branches(repo);
         } else if refspecs.is_empty() {
-            refspecs.push(if options.has("--tags") { "refs/tags/*".to_owned() } else { self.implied_refspec() });
+            refspecs.push(if options.has("--tags") { "refs/tags/*".to_owned() } else { self.implied_refspec(remote) });
         }
         for refspec in &refspecs {
-            let plain = refspec.trim_start_matches('+');
+            // A lone colon pushes every branch that the remote also has.
+            let plain = Some(refspec.trim_start_matches('+')).filter(|plain| *plain != ":").unwrap_or("*");
             let (source, destination) = plain.split_once(':').unwrap_or((plain, plain));
             let deletes = source.is_empty() || options.has("-d --delete");
             let destination = match destination {
@@ -48,7 +51,13 @@ impl Git<'_, '_, '_> {
     }
 
     /// What a push with no refspec sends. By default git refuses one whose upstream has another name.
-    fn implied_refspec(&self) -> String {
+    fn implied_refspec(&self, remote: &str) -> String {
+        if let Some(configured) = self.setting(&format!("remote.{remote}.push")) {
+            return configured;
+        }
+        if self.setting("push.default").is_some_and(|mode| mode == "matching") {
+            return ":".to_owned();
+        }
         let to_upstream = self.setting("push.default").is_some_and(|mode| mode == "upstream" || mode == "tracking");
         let upstream = self
             .current_branch()

@@ -33,9 +33,8 @@ impl Git<'_, '_, '_> {
             }
             "status" if options.has("--porcelain -s --short") && !options.has("-b --branch") => self.status(),
             "ls-files" => self.list_files(&options),
-            "diff" if options.has("--name-only") => {
-                self.list_unsaved(&options, |holding| matches!(holding, Holding::Edited { .. }))
-            }
+            "diff" if options.has("--name-only") => self.list_edited(&options),
+            "archive" if !options.has("--prefix") => self.archive(&options),
             "diff" if !options.has("--stat --quiet --numstat --name-status") => self.diff(&options),
             "show" | "cat-file" => self.show(&options),
             _ => Stream::unknown(),
@@ -94,6 +93,28 @@ impl Git<'_, '_, '_> {
                 facts.unsaved(std::slice::from_ref(&here)).ok()?.into_iter().filter(|item| wanted(item.holding));
             Some(items.map(|item| relative(&item.path, &here)).filter(|name| picked(name)).collect())
         })
+    }
+
+    fn list_edited(&self, options: &Options) -> Stream {
+        let revisions = options.operands.iter().take(options.before_dashes.unwrap_or(usize::MAX));
+        let revisions: Vec<&Field> = revisions.filter(|name| self.sh.entry(name).is_none()).collect();
+        let (in_index, in_tree) = match revisions.as_slice() {
+            _ if options.has("--cached --staged") => (true, false),
+            [] => (false, true),
+            [head] if head.text == "HEAD" => (true, true),
+            _ => return Stream::unknown(),
+        };
+        self.list_unsaved(options, move |holding| {
+            matches!(holding, Holding::Edited { staged, unstaged } if staged && in_index || unstaged && in_tree)
+        })
+    }
+
+    fn archive(&self, options: &Options) -> Stream {
+        let Some(made_in) = self.sh.path(&".".into()) else { return Stream::unknown() };
+        let named = self.sh.paths(options.verb().1);
+        let members = if named.is_empty() { vec![made_in.clone()] } else { named };
+        let origins = members.into_iter().map(|member| Origin::Archive { made_in: made_in.clone(), member }).collect();
+        Stream { origins, ..Stream::unknown() }
     }
 
     fn diff(&self, options: &Options) -> Stream {
