@@ -4,6 +4,7 @@ pub mod approvals;
 pub mod check;
 mod context;
 pub mod decisions;
+pub mod dispatch;
 pub mod doctor;
 pub mod gate;
 pub mod git_hooks;

@@ -2,6 +2,7 @@
 //! that the host honours, and says as data what each host can do. It does no I/O.
 
 mod capabilities;
+mod headless;
 mod hosts;
 mod payload;
 mod replies;
@@ -15,6 +16,7 @@ use bearing_model::{Answer, Detail, Event, EventKind, Reply};
 use serde_json::{Value, json};
 
 pub use capabilities::{Capabilities, Compaction, Continuation, OffSwitches};
+pub use headless::{Access, Headless, Request, Said, Start, Tokens, UsageFiles};
 pub use hosts::{ALL, CLAUDE, CODEX, COPILOT, CURSOR, GEMINI, GROK, KIMI, OPENCODE, PI};
 use payload::Payload;
 use tools::{Shape, Tools};
@@ -33,6 +35,8 @@ pub struct Host {
     /// Variables that are set in the agent's shell, and not in the owner's.
     pub shell_markers: &'static [&'static str],
     pub off: OffSwitches,
+    /// `None` for a host that Bearing cannot start.
+    pub headless: Option<&'static Headless>,
     wire: Wire,
 }
 

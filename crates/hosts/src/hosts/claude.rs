@@ -44,6 +44,7 @@ pub static CLAUDE: Host = Host {
         flags: &[&["--bare"], &["--safe-mode"], &["--restricted"], &["--setting-sources"]],
         variables: &["CLAUDE_CONFIG_DIR"],
     },
+    headless: Some(&HEADLESS),
     wire: Wire {
         tools: &TOOLS,
         read,
@@ -97,4 +98,32 @@ fn read(kind: EventKind, payload: &mut Payload<'_>) -> Result<Event, Fault> {
     };
     let can_ask = payload.text("permission_mode").is_some_and(|mode| ASKING_MODES.contains(&mode.as_str()));
     Ok(Event { can_ask, ..payload.event(detail)? })
+}
+
+static HEADLESS: Headless = Headless {
+    levels: &["low", "medium", "high", "xhigh", "max"],
+    start,
+    at_work: &[r#""type":"tool_use""#],
+    read: said,
+    usage: None,
+};
+
+fn start(request: &Request<'_>) -> Start {
+    let start = Start::with(&["-p", "--output-format", "stream-json", "--verbose"]);
+    start.option("--model", request.model).option("--effort", request.level).and(match request.access {
+        Access::Write => &["--permission-mode", "acceptEdits", "--allowedTools", "Bash"],
+        Access::ReadOnly => &["--permission-mode", "dontAsk", "--strict-mcp-config", "--tools", "Read,Grep,Glob"],
+    })
+}
+
+fn said(output: &str) -> Said {
+    let Some(last) = headless::events(output, "/type", "result").next_back() else { return Said::default() };
+    let input = ["/inputTokens", "/cacheReadInputTokens", "/cacheCreationInputTokens"];
+    let used =
+        headless::members(&last, "/modelUsage").filter_map(|model| Tokens::at(model, &input, &["/outputTokens"]));
+    let (tokens, text) = (used.reduce(Add::add), headless::text(&last, "/result"));
+    match last.get("is_error") {
+        Some(Value::Bool(true)) => Said { answer: None, error: text.or(headless::text(&last, "/subtype")), tokens },
+        _ => Said { answer: text, error: None, tokens },
+    }
 }

@@ -42,6 +42,7 @@ pub static CODEX: Host = Host {
         ],
         variables: &["CODEX_HOME"],
     },
+    headless: Some(&HEADLESS),
     wire: Wire { tools: &TOOLS, read, write: replies::nested, guests: &[] },
 };
 
@@ -65,4 +66,34 @@ fn read(kind: EventKind, payload: &mut Payload<'_>) -> Result<Event, Fault> {
         Stop => Detail::Stop { ending: Ending::Finished, continued: payload.flag("stop_hook_active") },
     };
     Ok(Event { root: payload.get("workspace_cwd"), ..payload.event(detail)? })
+}
+
+static HEADLESS: Headless = Headless {
+    levels: &["none", "minimal", "low", "medium", "high", "xhigh"],
+    start,
+    at_work: &[
+        r#""type":"reasoning""#,
+        r#""type":"agent_message""#,
+        r#""type":"command_execution""#,
+        r#""type":"file_change""#,
+    ],
+    read: said,
+    usage: None,
+};
+
+fn start(request: &Request<'_>) -> Start {
+    let sandbox = if request.access == Access::Write { "workspace-write" } else { "read-only" };
+    let effort = request.level.map(|level| format!("model_reasoning_effort=\"{level}\""));
+    let start = Start::with(&["exec", "--json", "--skip-git-repo-check", "--sandbox", sandbox]);
+    start.option("--model", request.model).option("--config", effort.as_deref()).and(&["-"])
+}
+
+fn said(output: &str) -> Said {
+    let last = |at, kind| headless::events(output, at, kind).next_back();
+    let (end, message) = (last("/type", "turn.completed"), last("/item/type", "agent_message"));
+    Said {
+        answer: end.as_ref().map(|_| message.and_then(|it| headless::text(&it, "/item/text")).unwrap_or_default()),
+        error: last("/type", "turn.failed").and_then(|failed| headless::text(&failed, "/error/message")),
+        tokens: end.and_then(|end| Tokens::at(&end, &["/usage/input_tokens"], &["/usage/output_tokens"])),
+    }
 }

@@ -36,6 +36,7 @@ pub static COPILOT: Host = Host {
         flags: &[],
         variables: &["COPILOT_HOME"],
     },
+    headless: Some(&HEADLESS),
     wire: Wire { tools: &TOOLS, read, write, guests: &[] },
 };
 
@@ -117,4 +118,37 @@ fn write(out: &Outgoing<'_>) -> Value {
         Answer::Deny(reason) => json!({ "permissionDecision": "deny", "permissionDecisionReason": reason }),
         Answer::Continue(reason) => json!({ "decision": "block", "reason": reason }),
     }
+}
+
+static HEADLESS: Headless = Headless {
+    levels: &["none", "minimal", "low", "medium", "high", "xhigh", "max"],
+    start,
+    at_work: &[r#""type":"assistant.message""#],
+    read: said,
+    usage: Some(UsageFiles { find: |request, _| Some((request.scratch.to_owned(), USAGE.to_owned())), read: used }),
+};
+
+const USAGE: &str = "usage.json";
+
+fn start(request: &Request<'_>) -> Start {
+    let usage = format!("{}/{USAGE}", request.scratch);
+    let start = Start::with(&["--output-format", "json", "--no-ask-user", "--usage-output-file", &usage]);
+    start.option("--model", request.model).option("--reasoning-effort", request.level).and(match request.access {
+        Access::Write => &["--allow-all-tools"],
+        Access::ReadOnly => &["--allow-all-tools", "--available-tools", "view", "grep", "rg", "glob"],
+    })
+}
+
+fn said(output: &str) -> Said {
+    let last = |kind, at| headless::text(&headless::events(output, "/type", kind).next_back()?, at);
+    Said {
+        answer: last("assistant.message", "/data/content"),
+        error: last("session.error", "/data/message"),
+        tokens: None,
+    }
+}
+
+fn used(file: &str) -> Option<Tokens> {
+    let used = |model| Tokens::at(model, &["/usage/inputTokens"], &["/usage/outputTokens"]);
+    headless::members(&headless::document(file), "/modelMetrics").filter_map(used).reduce(Add::add)
 }

@@ -34,6 +34,7 @@ pub static CURSOR: Host = Host {
         flags: &[],
         variables: &[],
     },
+    headless: None,
     wire: Wire { tools: &TOOLS, read, write, guests: &[] },
 };
 

@@ -31,6 +31,7 @@ pub static GEMINI: Host = Host {
         flags: &[&["-e"], &["--extensions"]],
         variables: &["GEMINI_CLI_HOME"],
     },
+    headless: Some(&HEADLESS),
     wire: Wire { tools: &TOOLS, read, write, guests: &[] },
 };
 
@@ -86,5 +87,23 @@ fn write(out: &Outgoing<'_>) -> Value {
         Answer::Ask(reason) | Answer::Deny(reason) | Answer::Continue(reason) => {
             json!({ "decision": "deny", "reason": reason, "systemMessage": out.notice })
         }
+    }
+}
+
+static HEADLESS: Headless = Headless { levels: &[], start, at_work: &[], read: said, usage: None };
+
+fn start(request: &Request<'_>) -> Start {
+    // With nobody to ask, the default mode offers no tool that needs approval. Plan mode would approve its own exit.
+    let mode = if request.access == Access::Write { "yolo" } else { "default" };
+    Start::with(&["--output-format", "json", "--approval-mode", mode]).option("--model", request.model)
+}
+
+fn said(output: &str) -> Said {
+    let whole = headless::document(output);
+    let used = |model| Tokens::at(model, &["/tokens/prompt"], &["/tokens/candidates", "/tokens/thoughts"]);
+    Said {
+        answer: headless::text(&whole, "/response"),
+        error: headless::text(&whole, "/error/message"),
+        tokens: headless::members(&whole, "/stats/models").filter_map(used).reduce(Add::add),
     }
 }

@@ -42,6 +42,7 @@ pub static GROK: Host = Host {
         flags: &[],
         variables: &["GROK_HOME"],
     },
+    headless: Some(&HEADLESS),
     wire: Wire { tools: &TOOLS, read, write: replies::nested, guests: &[] },
 };
 
@@ -110,5 +111,31 @@ fn cut_short(tool: &str, start: &str) -> Action {
     match (TOOLS.shape(tool), path()) {
         (Some(Shape::Write { .. } | Shape::Edit { .. }), Some(path)) => Action::Edit { path, replacements: Vec::new() },
         _ => Action::Opaque { text: start.replace("\\n", "\n").replace("\\t", "\t").replace("\\\"", "\"") },
+    }
+}
+
+static HEADLESS: Headless =
+    Headless { levels: &["low", "medium", "high", "xhigh", "max"], start, at_work: &[], read: said, usage: None };
+
+fn start(request: &Request<'_>) -> Start {
+    let start = Start::with(&["--prompt-file", request.prompt_file, "--output-format", "json"]);
+    start.option("--model", request.model).option("--effort", request.level).and(match request.access {
+        Access::Write => &["--always-approve"],
+        Access::ReadOnly => &["--tools", "read_file,grep,list_dir"],
+    })
+}
+
+fn said(output: &str) -> Said {
+    let whole = headless::document(output);
+    // A refused permission ends the run with exit status 0.
+    let cancelled = headless::text(&whole, "/stopReason").filter(|reason| reason.eq_ignore_ascii_case("cancelled"));
+    Said {
+        answer: headless::text(&whole, "/text"),
+        error: headless::text(&whole, "/message").or(cancelled.map(|_| "the turn was cancelled".to_owned())),
+        tokens: Tokens::at(
+            &whole,
+            &["/usage/input_tokens", "/usage/cache_read_input_tokens"],
+            &["/usage/output_tokens"],
+        ),
     }
 }

@@ -31,6 +31,7 @@ pub static KIMI: Host = Host {
         flags: &[],
         variables: &["KIMI_CODE_HOME"],
     },
+    headless: Some(&HEADLESS),
     wire: Wire { tools: &TOOLS, read, write, guests: &[] },
 };
 
@@ -80,4 +81,43 @@ fn write(out: &Outgoing<'_>) -> Value {
         }
     };
     json!({ "hookSpecificOutput": specific, "message": out.notice })
+}
+
+static HEADLESS: Headless = Headless {
+    levels: &["low", "medium", "high", "xhigh", "max"],
+    start,
+    at_work: &[r#""role":"assistant""#],
+    read: said,
+    usage: Some(UsageFiles { find: session_logs, read: used }),
+};
+
+/// Only an agent's definition can take tools away.
+const READER: &str = "---\nname: bearing-reader\ndescription: Reads and judges, and changes nothing.\n\
+    tools: [Read, Grep, Glob]\n---\n\nFollow the brief that you are given. You can read and search files.\n";
+
+fn start(request: &Request<'_>) -> Start {
+    let start = Start::with(&["-p", "--stdin", "--output-format", "stream-json"]);
+    let start = start.option("--model", request.model).variable("KIMI_MODEL_THINKING_EFFORT", request.level);
+    let reader = format!("{}/bearing-reader.md", request.scratch);
+    match request.access {
+        Access::Write => start,
+        Access::ReadOnly => Start { files: vec![(reader.clone(), READER)], ..start.and(&["--agent-file", &reader]) },
+    }
+}
+
+fn said(output: &str) -> Said {
+    let last = headless::events(output, "/role", "assistant").next_back();
+    Said { answer: last.as_ref().map(headless::content), ..Said::default() }
+}
+
+fn session_logs(request: &Request<'_>, output: &str) -> Option<(String, String)> {
+    let session =
+        headless::text(&headless::events(output, "/type", "session.resume_hint").next_back()?, "/session_id")?;
+    Some((request.home.to_owned(), format!("sessions/*/{session}/agents/*/wire.jsonl")))
+}
+
+fn used(log: &str) -> Option<Tokens> {
+    let input = ["/usage/inputOther", "/usage/inputCacheRead", "/usage/inputCacheCreation"];
+    let records = headless::events(log, "/type", "usage.record");
+    records.filter_map(|record| Tokens::at(&record, &input, &["/usage/output"])).reduce(Add::add)
 }

@@ -24,10 +24,13 @@ pub static ALL: [&crate::Host; 9] = [&CLAUDE, &CODEX, &GROK, &KIMI, &GEMINI, &CO
 
 /// What every host's file needs.
 mod prelude {
+    pub use std::ops::Add;
+
     pub use bearing_model::EventKind::{PostTool, PreTool, Prompt, SessionStart, Stop, SubagentStart, SubagentStop};
     pub use bearing_model::{Action, Answer, Call, Detail, Ending, Event, EventKind};
     pub use serde_json::{Value, json};
 
+    pub(crate) use crate::headless::{self, Access, Headless, Request, Said, Start, Tokens, UsageFiles};
     pub(crate) use crate::payload::Payload;
     pub(crate) use crate::tools::{self, McpNames, Shape, Tools};
     pub(crate) use crate::{Capabilities, Compaction, Continuation, Fault, Host, OffSwitches, Outgoing, Wire, replies};

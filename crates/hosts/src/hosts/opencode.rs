@@ -38,6 +38,7 @@ pub static OPENCODE: Host = Host {
         flags: &[&["--pure"]],
         variables: &["OPENCODE_PURE", "OPENCODE_CONFIG_DIR"],
     },
+    headless: Some(&HEADLESS),
     wire: Wire { tools: &TOOLS, read, write: replies::carried, guests: &[] },
 };
 
@@ -77,4 +78,37 @@ fn read(kind: EventKind, payload: &mut Payload<'_>) -> Result<Event, Fault> {
         },
     };
     Ok(Event { root: payload.get("cwd"), ..payload.event(detail)? })
+}
+
+static HEADLESS: Headless = Headless {
+    levels: &["none", "minimal", "low", "medium", "high", "xhigh", "max"],
+    start,
+    at_work: &[r#""type":"tool_use""#],
+    read: said,
+    usage: None,
+};
+
+/// A subagent would have permissions of its own.
+const READ_ONLY: &str = r#"{"edit": "deny", "bash": "deny", "task": "deny"}"#;
+
+fn start(request: &Request<'_>) -> Start {
+    let start =
+        Start::with(&["run", "--format", "json"]).option("--model", request.model).option("--variant", request.level);
+    match request.access {
+        Access::Write => start.and(&["--auto"]),
+        Access::ReadOnly => start.variable("OPENCODE_PERMISSION", Some(READ_ONLY)),
+    }
+}
+
+fn said(output: &str) -> Said {
+    let last = |kind| headless::events(output, "/type", kind).next_back();
+    let (input, out) = (["/input", "/cache/read", "/cache/write"], ["/output", "/reasoning"]);
+    let steps = headless::events(output, "/type", "step_finish");
+    let tokens = steps.filter_map(|step| Tokens::at(step.pointer("/part/tokens")?, &input, &out)).reduce(Add::add);
+    let error = |it: Value| headless::text(&it, "/error/data/message").or_else(|| headless::text(&it, "/error/name"));
+    Said {
+        answer: last("text").and_then(|it| headless::text(&it, "/part/text")).or(tokens.map(|_| String::new())),
+        error: last("error").and_then(error),
+        tokens,
+    }
 }

@@ -33,6 +33,7 @@ pub static PI: Host = Host {
         flags: &[&["-ne"], &["--no-extensions"], &["--agent-dir"]],
         variables: &["PI_CODING_AGENT_DIR"],
     },
+    headless: Some(&HEADLESS),
     wire: Wire { tools: &TOOLS, read, write: replies::carried, guests: &[] },
 };
 
@@ -84,4 +85,32 @@ fn expanded(path: &Path, payload: &Payload<'_>) -> Option<PathBuf> {
     let address = path.to_str()?.strip_prefix("file://")?;
     let decoded = percent_encoding::percent_decode_str(address.strip_prefix("localhost").unwrap_or(address));
     Some(decoded.decode_utf8_lossy().into_owned().into())
+}
+
+static HEADLESS: Headless = Headless {
+    levels: &["none", "minimal", "low", "medium", "high", "xhigh", "max"],
+    start,
+    at_work: &[r#""type":"tool_execution_start""#],
+    read: said,
+    usage: None,
+};
+
+fn start(request: &Request<'_>) -> Start {
+    let thinking = request.level.map(|level| if level == "none" { "off" } else { level });
+    let start = Start::with(&["--mode", "json"]).option("--model", request.model).option("--thinking", thinking);
+    start.and(match request.access {
+        Access::Write => &["--print"],
+        Access::ReadOnly => &["--no-mcp", "--tools", "read,grep,find,ls", "--print"],
+    })
+}
+
+fn said(output: &str) -> Said {
+    let ended = headless::events(output, "/type", "message_end").filter_map(|event| event.get("message").cloned());
+    let messages: Vec<Value> = ended.filter(|it| it.get("role").is_some_and(|role| role == "assistant")).collect();
+    let used = |it| Tokens::at(it, &["/usage/input", "/usage/cacheRead", "/usage/cacheWrite"], &["/usage/output"]);
+    Said {
+        answer: messages.last().map(headless::content),
+        error: messages.last().and_then(|last| headless::text(last, "/errorMessage")),
+        tokens: messages.iter().filter_map(used).reduce(Add::add),
+    }
 }

@@ -9,7 +9,14 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 /// Leads the process group, and ends it when its input closes: that happens even if Bearing is killed outright.
-const KEEPER: &str = "trap '' TERM INT HUP; read _; kill -s KILL 0";
+/// Members that have left the group are found by their mark, more than once in case they were starting others.
+const KEEPER: &str = r#"trap '' TERM INT HUP; read _
+for _ in 1 2 3; do
+  for file in $(command -p grep -ls "BEARING_JOB_$$_$0=1" /proc/[0-9]*/environ); do
+    member=${file#/proc/}; kill -s KILL "${member%/*}"
+  done
+done
+kill -s KILL 0"#;
 
 /// Dropping it kills every member.
 pub struct Family {
@@ -20,11 +27,11 @@ pub struct Family {
 
 impl Family {
     pub fn found(first: &mut Command) -> io::Result<Self> {
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos().to_string();
         let mut keeper = Command::new("/bin/sh");
-        keeper.args(["-c", KEEPER]).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        keeper.args(["-c", KEEPER, &now]).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
         let keeper = keeper.process_group(0).spawn()?;
-        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
-        let mark = format!("BEARING_JOB_{}_{}", keeper.id(), now.as_nanos());
+        let mark = format!("BEARING_JOB_{}_{now}", keeper.id());
         first.process_group(Pid::from_child(&keeper).as_raw_pid()).env(&mark, "1");
         Ok(Self { keeper, mark })
     }

@@ -106,9 +106,14 @@ impl<'a> Job<'a> {
 
     /// An error means that the program could not be started or its log not written. Jobs may run in parallel.
     pub fn run(self) -> Result<Finished> {
+        self.run_until(&mut || false)
+    }
+
+    /// The same, but the job is interrupted once `stop` says so. It is asked many times a second.
+    pub fn run_until(self, stop: &mut dyn FnMut() -> bool) -> Result<Finished> {
         let (path, program) = (self.log, self.command.get_program().to_owned());
         let log = Log::create(path)?;
-        let finished = self.start(log).and_then(Running::finish);
+        let finished = self.start(log).and_then(|running| running.finish(stop));
         finished.at(Path::new(&program))
     }
 
@@ -135,10 +140,11 @@ struct Running {
 }
 
 impl Running {
-    fn finish(mut self) -> io::Result<Finished> {
+    fn finish(mut self, stop: &mut dyn FnMut() -> bool) -> io::Result<Finished> {
         let end = loop {
             match self.end()? {
                 Some(end) => break end,
+                None if stop() => break End::Interrupted,
                 None => self.read()?,
             }
         };

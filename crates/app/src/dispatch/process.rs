@@ -1,0 +1,161 @@
+//! One host's process, from its command line to its answer.
+
+use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::ops::{Add, ControlFlow};
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use bearing_catalogue::secrets::mask;
+use bearing_hosts::{Headless, Host, Request, Start, Tokens};
+use bearing_journey::{Keyword, Reasoning};
+use bearing_workspace::process::{End, Job};
+use bearing_workspace::{IoContext, fired, store};
+
+use super::{Dispatched, Ending, Order, Pulse, ready};
+use crate::install::target::Target;
+use crate::{Context, Refusal};
+
+/// Every host runs a hook before it first asks its model.
+const FIRST_HOOK_WITHIN: Duration = Duration::from_secs(120);
+const MOST_OUTPUT: u64 = 256 << 20;
+const PULSE: Duration = Duration::from_millis(50);
+
+/// Runs a packet to its end. `watch` is called many times a second, and cancels the dispatch by breaking.
+///
+/// Nothing that the host started outlives this call. An error is Bearing's own, or a runner that names no such host.
+pub fn dispatch(
+    cx: &Context,
+    order: &Order<'_>,
+    watch: &mut dyn FnMut(Pulse) -> ControlFlow<()>,
+) -> Result<Dispatched> {
+    let (host, headless) = headless(&order.runner.host)?;
+    let unstarted = |ending| Ok(Dispatched { ending, answer: String::new(), tokens: None, millis: 0 });
+    let Some(program) = ready::program(host) else { return unstarted(Ending::Missing) };
+    let level = match level(headless, order.runner.reasoning) {
+        Ok(level) => level,
+        Err(why) => return unstarted(Ending::Unavailable { why }),
+    };
+
+    // Both files are unmasked, so neither outlives the process. The output has no name at all.
+    let scratch = tempfile::Builder::new().prefix("bearing-dispatch-").tempdir()?;
+    let (prompt, output) = (scratch.path().join("prompt.md"), scratch.path().join("output"));
+    fs::write(&prompt, mask(order.packet).as_bytes()).at(&prompt)?;
+    let (stdout, printed) = (File::create(&output).at(&output)?, File::open(&output).at(&output)?);
+    fs::remove_file(&output).at(&output)?;
+
+    let home = Target::named(host.name)?.home(&cx.dirs).unwrap_or_default();
+    let [prompt_file, folder, home] = [&prompt, scratch.path(), &home].map(Path::to_string_lossy);
+    let (model, access) = (order.runner.model.as_deref(), order.access);
+    let request = Request { model, level, access, prompt_file: &prompt_file, scratch: &folder, home: &home };
+    let mut command = command(&program, order.folder, (headless.start)(&request))?;
+    command.env(fired::DISPATCH, scratch.path());
+
+    let report = fired::report_of(&cx.dirs, scratch.path().as_os_str());
+    let mut vigil = Vigil { headless, report: &report, printed, output: Vec::new(), cut: None };
+    let (started, mut due) = (Instant::now(), Duration::ZERO);
+    let job =
+        Job { stdin: File::open(&prompt)?.into(), stdout: Some(stdout), ..Job::new(command, order.limit, order.log) };
+    let finished = job.run_until(&mut || {
+        let elapsed = started.elapsed();
+        elapsed >= due && {
+            due = elapsed + PULSE;
+            vigil.look(elapsed, watch).is_break()
+        }
+    })?;
+
+    vigil.catch_up();
+    let hook_reported = fs::remove_file(&report).is_ok();
+    let output = String::from_utf8_lossy(&vigil.output);
+    store::open_to_append(order.log)?.write_all(mask(&output).as_bytes()).at(order.log)?;
+    let said = (headless.read)(&output);
+    let cut = vigil.cut.filter(|_| finished.end == End::Interrupted);
+    let ending = cut.unwrap_or_else(|| Ending::of(&finished, &said, &output, hook_reported));
+    Ok(Dispatched {
+        answer: said.answer.filter(|_| ending == Ending::Answered).map(|it| mask(&it).into_owned()).unwrap_or_default(),
+        tokens: said.tokens.or_else(|| tokens_on_file(headless, &request, &output)),
+        millis: finished.millis,
+        ending,
+    })
+}
+
+/// A host by its name or its title.
+pub(crate) fn headless(name: &str) -> Result<(&'static Host, &'static Headless), Refusal> {
+    let all = || bearing_hosts::ALL.into_iter().filter_map(|host| Some((host, host.headless?)));
+    all().find(|(host, _)| [host.name, host.title].iter().any(|known| known.eq_ignore_ascii_case(name))).ok_or_else(
+        || {
+            let names: Vec<&str> = all().map(|(host, _)| host.name).collect();
+            Refusal::new(
+                format!("Bearing cannot start a host named `{name}`"),
+                format!("Use one of {}", names.join(", ")),
+            )
+        },
+    )
+}
+
+/// The host's highest level that is not above the wanted one.
+fn level(headless: &Headless, wanted: Option<Reasoning>) -> Result<Option<&'static str>, String> {
+    let Some(wanted) = wanted.filter(|_| !headless.levels.is_empty()) else { return Ok(None) };
+    let fits = |level: &&str| Reasoning::named(level).is_some_and(|level| level <= wanted);
+    let found = headless.levels.iter().copied().rfind(fits);
+    found.map(Some).ok_or_else(|| format!("it has no reasoning level as low as `{wanted}`"))
+}
+
+fn command(program: &Path, folder: &Path, start: Start) -> Result<Command> {
+    for (path, content) in &start.files {
+        fs::write(path, content).at(Path::new(path))?;
+    }
+    let mut command = Command::new(program);
+    // A host may believe PWD rather than its real folder.
+    command.args(start.args).envs(start.variables).current_dir(folder).env("PWD", folder);
+    // It is a fresh session, also when another agent's shell started Bearing.
+    for name in bearing_hosts::ALL.iter().flat_map(|host| host.shell_markers).chain(&["CLAUDE_PROJECT_DIR"]) {
+        command.env_remove(name);
+    }
+    Ok(command)
+}
+
+fn tokens_on_file(headless: &Headless, request: &Request<'_>, output: &str) -> Option<Tokens> {
+    let usage = headless.usage.as_ref()?;
+    let (folder, pattern) = (usage.find)(request, output)?;
+    let files = glob::glob(&format!("{}/{pattern}", glob::Pattern::escape(&folder))).ok()?;
+    files.flatten().filter_map(|file| (usage.read)(&fs::read_to_string(file).ok()?)).reduce(Add::add)
+}
+
+/// Follows a running host, to end one that works unguarded or prints without end.
+struct Vigil<'a> {
+    headless: &'a Headless,
+    report: &'a Path,
+    printed: File,
+    output: Vec<u8>,
+    cut: Option<Ending>,
+}
+
+impl Vigil<'_> {
+    fn look(&mut self, elapsed: Duration, watch: &mut dyn FnMut(Pulse) -> ControlFlow<()>) -> ControlFlow<()> {
+        self.catch_up();
+        // Looked for after the output was read, since the hook comes first.
+        let hook_reported = self.report.exists();
+        if !hook_reported && (elapsed > FIRST_HOOK_WITHIN || self.is_at_work()) {
+            self.cut = Some(Ending::Unguarded);
+        } else if self.output.len() as u64 >= MOST_OUTPUT {
+            self.cut = Some(Ending::Crashed { why: End::Flooded.to_string() });
+        }
+        if self.cut.is_some() { ControlFlow::Break(()) } else { watch(Pulse { elapsed, hook_reported }) }
+    }
+
+    fn is_at_work(&self) -> bool {
+        const LATEST: usize = 1 << 20;
+        let latest = self.output.get(self.output.len().saturating_sub(LATEST)..).unwrap_or_default();
+        let latest = String::from_utf8_lossy(latest);
+        self.headless.at_work.iter().any(|sign| latest.contains(sign))
+    }
+
+    fn catch_up(&mut self) {
+        let room = MOST_OUTPUT.saturating_sub(self.output.len() as u64);
+        // Output that cannot be read holds no answer, and is reported as that.
+        let _ = (&self.printed).take(room).read_to_end(&mut self.output);
+    }
+}
