@@ -34,6 +34,7 @@ fn a_commit_is_stopped_exactly_when_it_would_hold_a_secret() {
         ("echo local.js > .gitignore", &format!("echo {} > local.js && git add . && git commit -m a", token()), None),
         ("LEAK > app.js", "git commit --allow-empty -m work", None),
         ("LEAK > new.js; echo x >> app.js", "git commit -am work", None),
+        ("LEAK > new.js; echo x > other.js", "git add other.js && git commit -am work", None),
         ("LEAK > new.js; echo x >> app.js", "git add app.js && git commit -m work", None),
         ("LEAK > app.js; git add app.js; echo clean > app.js", "git add app.js && git commit -m work", None),
         ("LEAK > app.js; git commit -qam old; echo more >> app.js", "git commit -am work", None),

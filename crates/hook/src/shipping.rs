@@ -21,7 +21,7 @@ pub(crate) fn gate(scene: Scene<'_>, assessment: &mut Assessment, watch: &mut dy
     for (at, step) in assessment.steps.iter().enumerate() {
         let earlier = assessment.steps.get(..at).unwrap_or_default();
         let findings = match &step.effect {
-            Effect::Commit { repo, paths } => commit(repo, paths, earlier),
+            Effect::Commit { repo, paths, added } => commit(repo, &taken(paths, added), earlier),
             Effect::Push(push) => self::push(push, scene.dirs, earlier),
             _ => continue,
         };
@@ -44,22 +44,18 @@ pub fn leak_findings(leaks: &[Leak]) -> Vec<Finding> {
     leaks.chunk_by(|a, b| a.path == b.path).filter_map(finding).collect()
 }
 
-fn commit(repo: &Path, paths: &[PathBuf], earlier: &[Step]) -> Result<Vec<Finding>> {
+fn commit(repo: &Path, taken: &Taken, earlier: &[Step]) -> Result<Vec<Finding>> {
     // A repository that the same command creates has nothing to ask git about yet.
     let Some(project) = checkout_at(repo) else { return Ok(Vec::new()) };
-    let taken = taken(paths, earlier);
-    let mut leaks = leaks::to_be_committed(&project, &taken)?;
+    let mut leaks = leaks::to_be_committed(&project, taken)?;
     for step in earlier {
-        leaks.extend(about_to_be_written(&project, &taken, &step.effect));
+        leaks.extend(about_to_be_written(&project, taken, &step.effect));
     }
     Ok(leak_findings(&leaks))
 }
 
-/// `git commit -a` and `git add -u` leave untracked files alone.
-fn taken(paths: &[PathBuf], earlier: &[Step]) -> Taken {
-    let adds_new = |step: &Step| runs(step, "git", &["add", "stage"]) && !runs(step, "git", &["-u", "--update"]);
-    let untracked = if earlier.iter().any(adds_new) { paths.to_vec() } else { Vec::new() };
-    Taken { tracked: paths.to_vec(), untracked }
+fn taken(paths: &[PathBuf], added: &[PathBuf]) -> Taken {
+    Taken { tracked: paths.to_vec(), untracked: added.to_vec() }
 }
 
 /// Secrets that the same command writes into a file before it commits that file.
@@ -99,7 +95,7 @@ pub fn push(push: &Push, dirs: Option<&Dirs>, earlier: &[Step]) -> Result<Vec<Fi
 /// `None` if there is no commit to push.
 fn pushed_content(project: &Project, source: &str, files: &Snapshot, earlier: &[Step]) -> Result<Option<Snapshot>> {
     let last_commit = earlier.iter().rev().find_map(|step| match &step.effect {
-        Effect::Commit { repo, paths } if *repo == project.root => Some(taken(paths, earlier)),
+        Effect::Commit { repo, paths, added } if *repo == project.root => Some(taken(paths, added)),
         _ => None,
     });
     if let Some(taken) = last_commit {

@@ -51,10 +51,12 @@ pub enum Effect {
         name: String,
         to: Destination,
     },
-    /// The index is committed, and with it the present content of the files at or below `paths`.
+    /// The index is committed, and with it the present content of the tracked files at or below `paths`, and of the
+    /// untracked ones at or below `added`.
     Commit {
         repo: PathBuf,
         paths: Vec<PathBuf>,
+        added: Vec<PathBuf>,
     },
     Push(Push),
     /// A local branch is deleted or made to point elsewhere.

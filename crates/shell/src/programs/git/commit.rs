@@ -1,6 +1,6 @@
 //! Staging and committing, and the ways round git's hooks.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bearing_catalogue::{paths, rules};
 use bearing_model::{Destination, Effect, Facts};
@@ -56,11 +56,7 @@ impl Git<'_, '_, '_> {
         let Some(repo) = self.repo.clone() else { return };
         let named = if options.has("-a --all") { vec![repo.clone()] } else { self.pathspecs(&options.operands) };
         self.repos().shifts.push(Shift::Staged(named, Reach::Tracked));
-        let staged = self.sh.state.repos.shifts.iter().filter_map(|shift| match shift {
-            Shift::Staged(paths, _) => Some(paths.iter().filter(|path| path.starts_with(&repo)).cloned()),
-            _ => None,
-        });
-        let paths: Vec<PathBuf> = staged.flatten().collect();
+        let (paths, added) = (self.staged(&repo, Reach::Tracked), self.staged(&repo, Reach::Untracked));
         // A secret that the script copied into an ordinary file is not on disk yet for the commit gate to find.
         for (file, _) in self.sh.state.files.below(&repo) {
             if paths.iter().any(|path| file.starts_with(path)) && !paths::is_secret_file(file) {
@@ -68,8 +64,17 @@ impl Git<'_, '_, '_> {
             }
         }
         self.sh.disclose(&origins, Destination::Repository);
-        self.sh.emit(Effect::Commit { repo: repo.clone(), paths });
+        self.sh.emit(Effect::Commit { repo: repo.clone(), paths, added });
         self.repos().shifts.push(Shift::Committed(repo));
+    }
+
+    /// What the script has staged in a checkout, by commands that reach at least this far.
+    fn staged(&self, repo: &Path, least: Reach) -> Vec<PathBuf> {
+        let staged = self.sh.state.repos.shifts.iter().filter_map(|shift| match shift {
+            Shift::Staged(paths, reach) if *reach >= least => Some(paths),
+            _ => None,
+        });
+        staged.flatten().filter(|path| path.starts_with(repo)).cloned().collect()
     }
 
     pub(super) fn notice_skipped_hooks(&mut self, by_flag: bool) {
@@ -101,6 +106,9 @@ impl Git<'_, '_, '_> {
         });
         if key.eq_ignore_ascii_case("core.hooksPath") && (unsets || value.is_some() && !installs) {
             self.notice_skipped_hooks(true);
+        }
+        if key.starts_with("bearing.") && (unsets || value.is_some()) {
+            self.sh.flag(&rules::own::SETTINGS, &key.text);
         }
         if let Some(value) = value {
             self.set(key, value);
