@@ -152,7 +152,7 @@ impl Patient<'_> {
         });
         let advice = advice.first().map(|first| {
             let finding =
-                format!("{} skill files are missing or changed, as {} is", advice.len(), first.path.display());
+                format!("Skill files are missing or changed ({}), such as {}", advice.len(), first.path.display());
             Check::warning(finding, self.reinstall())
         });
         let version = (!receipt.by.is_empty() && receipt.by != VERSION).then(|| {

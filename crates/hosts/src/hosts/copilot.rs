@@ -42,7 +42,7 @@ pub static COPILOT: Host = Host {
 
 const WRITE: Shape = Shape::Write { path: "path", content: "file_text" };
 const EDIT: Shape = Shape::Edit { path: "path", old: "old_str", new: "new_str" };
-const SEARCH: Shape = Shape::Search { path: "paths", glob: "glob", lines: true };
+const SEARCH: Shape = Shape::Search { path: "paths", glob: "glob", lines: false };
 
 /// Each tool has a borrowed name and a native one. The spelling of the registered event picks between them.
 static TOOLS: Tools = Tools {

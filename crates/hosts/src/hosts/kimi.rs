@@ -42,7 +42,7 @@ static TOOLS: Tools = Tools {
         ("Edit", Shape::Edit { path: "path", old: "old_string", new: "new_string" }),
         ("Read", Shape::Read { path: "path" }),
         ("ReadMediaFile", Shape::Read { path: "path" }),
-        ("Grep", Shape::Search { path: "path", glob: "glob", lines: true }),
+        ("Grep", Shape::Search { path: "path", glob: "glob", lines: false }),
     ],
     mcp: McpNames::Prefixed("mcp__"),
 };

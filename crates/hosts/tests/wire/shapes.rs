@@ -19,6 +19,7 @@ fn each_shape_gives_its_action() {
     let shell = |command: &str, dir: Option<&str>| json!({ "tool": "shell", "command": command, "dir": dir });
     let other = |name: &str| json!({ "tool": "other", "name": name });
     let search = |path: &str| json!({ "tool": "search", "pattern": "k", "path": path, "glob": null });
+    let lines_in = |paths: &[&str]| json!({ "pattern": "k", "paths": paths, "output_mode": "content" });
     let rows = [
         (&CLAUDE, "Monitor", json!({ "ws": {} }), other("Monitor")),
         (&CLAUDE, "PowerShell", json!({ "command": "ri x" }), json!({ "tool": "opaque", "text": "ri x" })),
@@ -47,8 +48,8 @@ fn each_shape_gives_its_action() {
             json!({ "tool": "write", "path": "a", "content": "x", "append": true }),
         ),
         (&KIMI, "Grep", json!({ "pattern": "k", "output_mode": "count_matches" }), other("Grep")),
-        (&COPILOT, "Grep", json!({ "pattern": "k", "paths": [".env"] }), search(".env")),
-        (&COPILOT, "Grep", json!({ "pattern": "k", "paths": ["a b", ".env"] }), shell("rg -e k -- 'a b' .env", None)),
+        (&COPILOT, "Grep", lines_in(&[".env"]), search(".env")),
+        (&COPILOT, "Grep", lines_in(&["a b", ".env"]), shell("rg -e k -- 'a b' .env", None)),
         (&OPENCODE, "bash", json!({ "command": "x", "workdir": "d" }), shell("x", Some("d"))),
         (&PI, "read", json!({ "path": "file:///a%20b" }), json!({ "tool": "read", "path": "/a b" })),
         (&PI, "read", json!({ "path": "~/.ssh/id" }), json!({ "tool": "read", "path": "/h/.ssh/id" })),
