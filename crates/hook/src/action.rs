@@ -1,5 +1,6 @@
 //! An action's names: for people, and for telling it from another.
 
+use std::io::BufWriter;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
@@ -42,7 +43,7 @@ pub fn in_full(action: &Action) -> String {
 pub fn digest(action: &Action, cwd: &Path) -> String {
     let mut hasher = blake3::Hasher::new();
     // Hashing cannot fail, and an action that came from JSON can be written as JSON.
-    let _ = serde_json::to_writer(&mut hasher, action);
+    let _ = serde_json::to_writer(BufWriter::with_capacity(64 << 10, &mut hasher), action);
     hasher.update(cwd.as_os_str().as_bytes()).finalize().to_hex().to_string()
 }
 
