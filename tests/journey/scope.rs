@@ -35,7 +35,7 @@ fn every_way_of_writing_is_held_to_the_scope() {
         "git mv src/util.js lib/util.js",
         "rm src/util.js",
         "rm -r src",
-        "chmod +x src/util.js",
+        "touch src/new.js",
         "python3 -c \"open('src/util.js', 'w').write('x')\"",
         "sh -c 'cat > db.sql' < /dev/null",
     ] {
