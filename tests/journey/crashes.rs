@@ -40,7 +40,7 @@ fn a_command_killed_at_any_moment_can_be_run_again() {
         trip.ok(command);
         let whole = started.elapsed().max(Duration::from_millis(1));
         for twelfth in 1..=12 {
-            trip.sh("rm -r docs; cp -R ../before docs");
+            trip.sh("rm -rf docs .bearing/closed; cp -R ../before docs");
             let mut child = spawn(&trip, command);
             thread::sleep(whole * twelfth / 12);
             child.kill().and_then(|()| child.wait()).unwrap();

@@ -95,3 +95,26 @@ fn a_closed_journey_is_released_once_and_can_be_exported_and_deleted() {
     trip.owner("journey delete limits");
     assert!(!trip.repo.join(&trip.folder).exists());
 }
+
+#[test]
+fn a_journey_stays_closed_on_a_branch_that_lacks_its_folder() {
+    let trip = Trip::built(&PLAN.replace("park-ranger", "none"));
+    trip.author()
+        .runs_unseen("git switch -qc work; bearing journey close; git add -A; git commit -qm done; git switch -q main");
+    trip.tries_to_write("src/util.js", "x").passes();
+    trip.ok("journey new other");
+    has(trip.ok("status"), &["other: planning"]);
+}
+
+#[test]
+fn the_owner_can_cancel_whatever_is_broken() {
+    let trip = Trip::working();
+    trip.write(trip.plan(), b"\xff\xfe#\0");
+    has(trip.says("journey map", 1), &["technical-plan.md:1:", "UTF-8"]);
+    trip.write("bearing.toml", "[[check");
+    trip.write(trip.file("journey.json"), "<<<<<<<");
+    trip.sh("git checkout -q --orphan other");
+    trip.owner("journey cancel");
+    trip.tries_to_write("src/util.js", "x").passes();
+    assert_eq!(std::fs::read(trip.repo.join(trip.plan())).unwrap(), b"\xff\xfe#\0");
+}

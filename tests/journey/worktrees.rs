@@ -32,6 +32,7 @@ fn a_bound_worktree_has_only_its_tasks_scope() {
         trip.author().before(&call)
     };
     tries("src/limit.js").passes();
+    assert!(bearing_app::journey::everywhere(&cx.dirs).iter().map(|open| &open.project).eq([&cx.project]));
     has(tries("src/app.js").is("deny"), &["outside the scope of T1"]);
     has(trip.sh("cd ../lane; ! bearing task done T1 2>&1"), &["only works on T1"]);
 

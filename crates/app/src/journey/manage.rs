@@ -6,8 +6,8 @@ use anyhow::Result;
 use bearing_catalogue::secrets::mask;
 use bearing_journey::records::{self, GENERATED};
 use bearing_journey::rules::Command;
-use bearing_workspace::journey::{self, Folder, Stored};
-use bearing_workspace::store;
+use bearing_workspace::journey::{self, Folder, Stored, Watch};
+use bearing_workspace::{Dirs, store};
 use serde::Serialize;
 
 use super::Summary;
@@ -43,6 +43,15 @@ pub fn list(cx: &Context) -> Result<(Vec<Summary>, Vec<String>)> {
         }
     }
     Ok((found, unreadable))
+}
+
+/// A context for each checkout, in any project, where a Journey may be open.
+pub fn everywhere(dirs: &Dirs) -> Vec<Context> {
+    Watch::checkouts(dirs)
+        .into_iter()
+        .filter(|root| root.is_dir())
+        .map(|root| Context::at(root, dirs.clone()))
+        .collect()
 }
 
 /// Goes on under the same lease. Where that is lost, only [`super::owner::recovery`] helps.

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use bearing_journey::Problem;
 use bearing_journey::rules::Command;
+use bearing_workspace::config;
 use bearing_workspace::journey::Standing;
 use serde::Serialize;
 
@@ -26,6 +27,7 @@ pub struct Mapped {
 }
 
 pub fn map(cx: &Context) -> Result<Mapped> {
+    config::settings(&cx.project, &cx.dirs)?;
     let mut turn = Turn::open(cx)?;
     turn.stored.require_lease()?;
     let plan = masked_plan(&turn.stored)?;

@@ -22,7 +22,7 @@ pub mod worktree;
 pub use begin::begin;
 pub use close::{Closed, close};
 pub use diff::Change;
-pub use manage::{Export, decide, export, list, resume};
+pub use manage::{Export, decide, everywhere, export, list, resume};
 pub use map::{Mapped, map};
 pub use owner::Confirmed;
 pub use page::page;

@@ -177,7 +177,7 @@ pub fn recovery(cx: &Context, name: Option<&str>) -> Result<Option<Waiting>> {
 }
 
 fn recovery_of(cx: &Context, stored: &Stored) -> Result<Option<Waiting>> {
-    let is_recoverable = stored.state.ending.is_none() && !stored.source.is_empty();
+    let is_recoverable = stored.state.ending.is_none() && stored.plan.problems.is_empty();
     let Some(lost) = stored.require_lease().err().filter(|_| is_recoverable) else { return Ok(None) };
     let (id, ledger) = (stored.folder.id.clone(), stored.ledger.head().to_owned());
     Ok(Some(Waiting::Recovery { id, cause: lost.cause, ledger, proposal: proposal(cx, stored)? }))
@@ -231,10 +231,11 @@ fn recover(Turn { cx, stored, .. }: &mut Turn) -> Result<Ruling> {
         )
         .into());
     }
+    let exists = |commit: &str| cx.project.git().bytes(&["cat-file", "-e", "--end-of-options", commit]).is_ok();
+    stored.baseline.take_if(|baseline| baseline.head().is_some_and(|commit| !exists(commit)));
     if stored.state.approval.is_some() && stored.baseline.is_none() {
         // The baseline stayed on the machine that approved the plan. Its commit is the nearest thing to it.
-        let exists = |base: &&String| cx.project.git().bytes(&["cat-file", "-e", "--end-of-options", base]).is_ok();
-        let base = stored.state.lease.revision.as_ref().filter(exists).map(Snapshot::of_commit);
+        let base = stored.state.lease.revision.as_ref().filter(|base| exists(base)).map(Snapshot::of_commit);
         stored.baseline = Some(base.map_or_else(|| Snapshot::take(&cx.project), Ok)?);
     }
     stored.standing = journey::Standing::Behind;

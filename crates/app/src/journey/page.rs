@@ -20,6 +20,8 @@ const PER_ROW: usize = 6;
 struct Page<'a> {
     view: &'a View,
     rows: Vec<Row<'a>>,
+    /// In lines, and at least one.
+    largest_change: usize,
 }
 
 struct Row<'a> {
@@ -36,7 +38,8 @@ pub fn page(view: &View) -> Result<String> {
             rows.push(Row { wave: (index == 0).then_some(number), tasks });
         }
     }
-    Ok(Page { view, rows }.render()? + "\n")
+    let sizes = view.changes.iter().filter_map(|change| change.lines).map(|(added, deleted)| added + deleted);
+    Ok(Page { view, rows, largest_change: sizes.fold(1, usize::max) }.render()? + "\n")
 }
 
 impl Page<'_> {
@@ -180,9 +183,7 @@ impl Page<'_> {
 
     /// A bar's two parts, in percent of the largest change.
     fn bar(&self, change: &Change) -> (usize, usize) {
-        let largest =
-            self.view.changes.iter().filter_map(|change| change.lines).map(|(added, deleted)| added + deleted).max();
-        let share = |lines: usize| (lines * 100).div_ceil(largest.unwrap_or(1).max(1));
+        let share = |lines: usize| (lines * 100).div_ceil(self.largest_change);
         change.lines.map_or((0, 0), |(added, deleted)| (share(added), share(deleted)))
     }
 }
@@ -204,8 +205,11 @@ fn runner(runner: &Runner) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }
 
-fn seconds(run: &Run) -> String {
-    format!("{}.{} s", run.millis / 1000, run.millis % 1000 / 100)
+fn duration(run: &Run) -> String {
+    match run.millis {
+        ..1000 => format!("{} ms", run.millis),
+        millis => format!("{}.{} s", millis / 1000, millis % 1000 / 100),
+    }
 }
 
 /// Markdown as HTML, in which the author's own HTML stays text, and nothing links to or loads anything.

@@ -41,7 +41,7 @@ pub enum Gap {
 
 impl Survey {
     pub(super) fn of(cx: &Context, plan: &Plan) -> Result<Self> {
-        let settings = config::settings(&cx.project, &cx.dirs)?;
+        let settings = config::load(&cx.project, Some(&cx.dirs)).settings;
         let risk = |path: PathBuf| Some((risk_of(&settings.areas, &path)?, path));
         let risky: Vec<(String, PathBuf)> = cx.project.files()?.into_iter().filter_map(risk).collect();
         let touches = |task: &Task| {
@@ -52,6 +52,12 @@ impl Survey {
         };
         let mut marks: Vec<Mark> = plan.tasks.iter().filter_map(touches).collect();
         let recommendation = Recommendation::for_plan(plan, marks.len());
+
+        let unreviewed = marks.first().filter(|_| plan.settings.assurance.is_empty()).map(|mark| mark.on.clone());
+        marks.extend(unreviewed.map(|on| Mark {
+            on,
+            what: "has no reviewer, so changing risky code will keep the Journey from closing".to_owned(),
+        }));
 
         let disk = Disk::new(&cx.project, Some(&cx.dirs));
         for proof in &plan.proofs {

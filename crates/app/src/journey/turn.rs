@@ -123,6 +123,7 @@ impl<'a> Turn<'a> {
         if is_wanted {
             folder.point_here()?;
             fs::create_dir_all(folder.path()).at(&folder.path())?;
+            folder.sweep()?;
             let mut record = JourneyRecord { writing: true, ..JourneyRecord::of(state, ledger) };
             if is_new {
                 put(&folder, records::JOURNEY, &records::sealed(&record)?)?;
@@ -137,7 +138,7 @@ impl<'a> Turn<'a> {
             }
         }
         if state.ending.is_some() {
-            folder.stop_pointing()?;
+            self.stored.release()?;
         }
         Ok(Summary::of(&self.stored))
     }

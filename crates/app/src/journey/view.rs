@@ -104,7 +104,7 @@ impl View {
         let is_done =
             stored.journey().gate().is_some() || !matches!(stored.state.phase(), Phase::Planning | Phase::Working);
         let changes = match &stored.baseline {
-            Some(baseline) if is_done => {
+            Some(baseline) if is_done && stored.state.ending != Some(Ending::Cancelled) => {
                 let files = match stored.state.ending {
                     Some(Ending::Complete) => stored.state.delivered.clone(),
                     _ => stored.candidate(&Snapshot::take(&cx.project)?)?.files,

@@ -70,7 +70,7 @@ impl Folder {
         store::save(&self.project.make_local_dir()?.join(POINTER), &Pointer { journey: self.id.clone() })
     }
 
-    pub fn stop_pointing(&self) -> Result<()> {
+    pub(super) fn stop_pointing(&self) -> Result<()> {
         match Self::pointer(&self.project) {
             Some(id) if id == self.id => super::watch::remove(&self.project.local_dir().join(POINTER)),
             _ => Ok(()),
@@ -85,7 +85,9 @@ impl Folder {
         if Watch::stored(&self.project, dirs)?.is_some_and(|watch| watch.journey == self.id) {
             Watch::forget(&self.project, dirs)?;
         }
-        [self.witness_file(dirs), self.approved_file(dirs)].iter().try_for_each(|file| super::watch::remove(file))?;
+        [self.witness_file(dirs), self.approved_file(dirs), self.closing_file()]
+            .iter()
+            .try_for_each(|file| super::watch::remove(file))?;
         self.stop_pointing()
     }
 
@@ -120,9 +122,7 @@ impl Folder {
         match File::open(&path).and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(String::new()),
             Ok(length) if length > MAX_BYTES => Ok(String::from_utf8_lossy(&bytes).into_owned()),
-            read => {
-                read.and_then(|_| String::from_utf8(bytes).map_err(|_| io::Error::other("save it as UTF-8"))).at(&path)
-            }
+            read => read.and_then(|_| String::from_utf8(bytes).map_err(io::Error::other)).at(&path),
         }
     }
 
@@ -131,6 +131,17 @@ impl Folder {
         let mut start = Vec::new();
         let read = File::open(self.file(records::JOURNEY)).and_then(|file| file.take(512).read_to_end(&mut start));
         read.is_ok() && String::from_utf8_lossy(&start).contains(r#""phase": "closed""#)
+    }
+
+    pub(super) fn closing_file(&self) -> PathBuf {
+        self.project.local_dir().join(format!("closed/{}.json", self.id))
+    }
+
+    /// Removes the drafts that a killed command left. The caller holds the lock.
+    pub fn sweep(&self) -> Result<()> {
+        let is_draft =
+            |file: &PathBuf| file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".bearing-"));
+        store::children(&self.path()).into_iter().filter(is_draft).try_for_each(|file| super::watch::remove(&file))
     }
 
     pub fn witness_file(&self, dirs: &Dirs) -> PathBuf {

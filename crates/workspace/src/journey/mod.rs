@@ -15,7 +15,7 @@ use std::fs::File;
 
 use bearing_journey::records::{self, JourneyRecord, Sealed};
 use bearing_journey::rules::{self, Command, Journey};
-use bearing_journey::{By, Event, Ledger, Plan, Refusal, State};
+use bearing_journey::{By, Document, Event, Ledger, Plan, Refusal, State};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -89,13 +89,17 @@ impl Stored {
     }
 
     fn beside(folder: Folder, witness: Option<Witness>) -> Result<Option<Self>> {
-        let Some((ledger, standing)) = trusted(&folder, witness.as_ref())? else { return Ok(None) };
-        let (source, design) = (folder.text(&folder.plan_name())?, folder.text(Folder::DESIGN)?);
+        let Some(found) = trusted(&folder, witness.as_ref())? else { return Ok(None) };
+        let (ledger, standing) = witness
+            .as_ref()
+            .and_then(|_| closed_since(&folder, &found.0))
+            .map_or(found, |closed| (closed, Standing::Sound));
+        let (source, plan) = read_plan(&folder);
         let state = State::of(&ledger);
         let is_here = state.lease.checkout == folder.checkout();
         Ok(Some(Self {
             standing: if is_here { standing } else { Standing::Elsewhere },
-            plan: Plan::read(&source, &design),
+            plan,
             baseline: witness.as_ref().and_then(|witness| witness.baseline.clone()),
             folder,
             ledger,
@@ -113,7 +117,11 @@ impl Stored {
 
     /// The Journey that holds this checkout, or whose closing was cut short.
     pub fn current(project: &Project, dirs: &Dirs) -> Result<Option<Self>> {
-        let holds = |journey: &Self| journey.is_open_here() || journey.standing == Standing::Behind;
+        // The pointer is the last thing that a closing removes.
+        let is_cut_short = |journey: &Self| {
+            journey.standing == Standing::Behind && Folder::pointer(project).as_ref() == Some(&journey.folder.id)
+        };
+        let holds = |journey: &Self| journey.is_open_here() || is_cut_short(journey);
         for folder in Folder::pointed_at(project, dirs)? {
             if let Some(journey) = Self::load(folder, dirs)?.filter(holds) {
                 return Ok(Some(journey));
@@ -178,6 +186,13 @@ impl Stored {
         Err(Refusal::new(cause, format!("{first}, or {recover}")))
     }
 
+    /// The last step of ending a Journey.
+    pub fn release(&self) -> Result<()> {
+        self.folder.project.make_local_dir()?;
+        store::save(&self.folder.closing_file(), &Witness { ledger: self.ledger.clone(), baseline: None })?;
+        self.folder.stop_pointing()
+    }
+
     /// Copies the ledger to the state folder. Only hooks and the owner's own commands may call this.
     pub fn witness(&mut self, dirs: &Dirs) -> Result<()> {
         let witness = Witness { ledger: self.ledger.clone(), baseline: self.baseline.clone() };
@@ -187,6 +202,29 @@ impl Stored {
         }
         Ok(())
     }
+}
+
+/// A plan that cannot be read is a plan with a problem, so that the Journey can still be shown, held and cancelled.
+fn read_plan(folder: &Folder) -> (String, Plan) {
+    let text = |document: Document, name: &str| {
+        folder
+            .text(name)
+            .map_err(|error| document.problem(1, error.to_string(), "Save it as UTF-8 text that Bearing can read"))
+    };
+    match (text(Document::Plan, &folder.plan_name()), text(Document::Design, Folder::DESIGN)) {
+        (Ok(source), Ok(design)) => {
+            let plan = Plan::read(&source, &design);
+            (source, plan)
+        }
+        (Err(problem), _) | (_, Err(problem)) => (String::new(), Plan { problems: vec![problem], ..Plan::default() }),
+    }
+}
+
+/// `close`, a commit and a switch of branch can take the closed record away before any hook has seen it.
+fn closed_since(folder: &Folder, known: &Ledger) -> Option<Ledger> {
+    let Witness { ledger, .. } = store::load(&folder.closing_file()).ok()??;
+    let new = ledger.since(known).filter(|new| !new.is_empty())?;
+    (new.iter().all(|entry| entry.by == By::Agent) && ledger.is_intact()).then_some(ledger)
 }
 
 /// The ledger that counts.

@@ -1,5 +1,6 @@
 //! What a hook needs to know about the open Journey, kept in the state folder for as long as its sources stay the same.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -12,9 +13,12 @@ use super::{Binding, Folder, Standing, Stored};
 use crate::snapshot::Stamp;
 use crate::{Dirs, IoContext, Project, Result, store};
 
+const FILE: &str = "envelope.json";
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Watch {
     pub journey: String,
+    checkout: Option<StoredPath>,
     pub binding: Option<Binding>,
     /// `None` while the Journey is paused.
     pub envelope: Option<Envelope>,
@@ -81,12 +85,21 @@ impl Watch {
             envelope = Envelope { folder: envelope.folder, ..Envelope::default() };
         }
         let envelope = (journey.state.lease.state != LeaseState::Paused).then_some(envelope);
-        Ok(Self { journey: folder.id, binding, envelope, sources })
+        Ok(Self { journey: folder.id, checkout: Some(folder.project.root.into()), binding, envelope, sources })
     }
 
     /// Makes hooks in this checkout follow a Journey, whatever becomes of `.bearing/`.
     pub fn begin(project: &Project, dirs: &Dirs, journey: &str, binding: Option<Binding>) -> Result<()> {
-        Self { journey: journey.to_owned(), binding, ..Self::default() }.save(project, dirs)
+        let checkout =
+            Some(binding.as_ref().map_or_else(|| project.root.clone().into(), |binding| binding.checkout.clone()));
+        Self { journey: journey.to_owned(), checkout, binding, ..Self::default() }.save(project, dirs)
+    }
+
+    /// The checkouts, in all projects, in which a hook or the owner last saw an open Journey.
+    pub fn checkouts(dirs: &Dirs) -> BTreeSet<PathBuf> {
+        let projects = store::children(&dirs.state.join("projects")).into_iter();
+        let folders = projects.flat_map(|project| store::children(&project.join("checkouts")));
+        folders.filter_map(|folder| Some(store::load::<Self>(&folder.join(FILE)).ok()??.checkout?.0)).collect()
     }
 
     pub fn forget(project: &Project, dirs: &Dirs) -> Result<()> {
@@ -122,7 +135,7 @@ fn witness(journey: &mut Stored, state: Option<&Dirs>) -> Result<()> {
 }
 
 fn file(project: &Project, dirs: &Dirs) -> PathBuf {
-    project.checkout_state_dir(dirs).join("envelope.json")
+    project.checkout_state_dir(dirs).join(FILE)
 }
 
 fn stamp(file: &Path) -> Option<Stamp> {
