@@ -16,6 +16,7 @@ mod markdown;
 pub mod owner;
 pub mod replay;
 pub mod rules;
+pub mod run;
 pub mod status;
 pub mod undo;
 pub mod verify;

@@ -17,6 +17,7 @@ mod output;
 mod owner;
 mod replay;
 mod rules;
+mod run;
 mod status;
 mod text;
 mod undo;
@@ -67,6 +68,7 @@ enum Command {
     Journey(journey::Journey),
     Task(journey::task::Task),
     Review(journey::review::Review),
+    Run(run::Run),
     GitHook(git_hook::GitHook),
     Completions(completions::Completions),
 }
@@ -94,6 +96,7 @@ impl Command {
             Self::Journey(command) => command.run(out),
             Self::Task(command) => command.run(out),
             Self::Review(command) => command.run(out),
+            Self::Run(command) => command.run(out),
             Self::GitHook(command) => command.run(out),
             Self::Completions(command) => command.run(out),
         }

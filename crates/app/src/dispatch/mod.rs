@@ -13,6 +13,7 @@ pub use bearing_hosts::{Access, Tokens};
 pub use bearing_journey::Runner;
 pub use ending::Ending;
 pub use process::dispatch;
+pub(crate) use process::headless;
 pub use ready::{Readiness, hosts};
 use serde::{Deserialize, Serialize};
 

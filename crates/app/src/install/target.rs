@@ -12,7 +12,7 @@ use include_dir::{Dir, include_dir};
 use super::recipe::Recipe;
 
 static MANIFESTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../plugin-manifests");
-static SKILLS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../skills");
+pub(crate) static SKILLS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../skills");
 
 /// The part of a manifest folder that is no part of the plugin.
 pub const PRIVATE: &str = "install";

@@ -27,6 +27,7 @@ pub use map::{Mapped, map};
 pub use owner::Confirmed;
 pub use page::page;
 pub use proofs::Watcher;
+pub(crate) use survey::lineup;
 pub use survey::{Gap, Mark, Survey};
 pub use turn::none_open;
 pub use view::{Summary, TaskLine, View, current, view};

@@ -101,7 +101,7 @@ impl Gap {
 }
 
 /// The owner's lineup as it is on file, unless the Journey already has its copy.
-pub(super) fn lineup(cx: &Context, plan: &Plan, copied: Option<&Lineup>) -> Result<Option<Lineup>> {
+pub(crate) fn lineup(cx: &Context, plan: &Plan, copied: Option<&Lineup>) -> Result<Option<Lineup>> {
     let name = plan.settings.lineup.as_deref().unwrap_or("default");
     if copied.is_some_and(|copied| copied.name == name) {
         return Ok(None);

@@ -41,6 +41,17 @@ enum Command {
         #[command(flatten)]
         which: Which,
     },
+    /// Have a fresh, read-only agent review it, and record its verdict
+    #[command(after_help = "Examples:\n  bearing review run\n  bearing review run --host codex --base main")]
+    Run {
+        /// test-engineer, park-ranger, surveyor, grader or plan-reviewer; every one that is due if not given
+        #[arg(long)]
+        role: Option<Role>,
+        #[command(flatten)]
+        which: Which,
+        #[command(flatten)]
+        agent: crate::run::Agent,
+    },
     /// Record a verdict on exactly these files
     #[command(
         after_help = "Example:\n  bearing review submit --role park-ranger --verdict repair-required --findings /tmp/findings.md"
@@ -72,6 +83,9 @@ impl Review {
                 let text =
                     || format!("{}\nThen hand in your verdict:\n\n{}", packet.markdown(), packet.submit_command());
                 out.report(&packet, || printable(&text().replace("\r\n", "\n")))?;
+            }
+            Command::Run { role, which: Which { slot, base }, agent } => {
+                return crate::run::review(cx, &Subject { role, slot, base }, agent, out);
             }
             Command::Submit { role, verdict, findings, candidate, which: Which { slot, base } } => {
                 let findings = findings.as_deref().map(review::read_findings).transpose()?.unwrap_or_default();

@@ -8,6 +8,7 @@ mod candidate;
 mod drift;
 mod folder;
 pub mod identity;
+mod lane;
 pub mod reviews;
 mod watch;
 
@@ -22,6 +23,7 @@ use serde::{Deserialize, Serialize};
 pub use candidate::{ABSENT, changes, contents};
 pub use drift::{Binding, Drift};
 pub use folder::Folder;
+pub use lane::Lane;
 pub use watch::Watch;
 
 use crate::snapshot::Snapshot;
