@@ -14,19 +14,12 @@ use crate::hook::Hook;
 /// One line from which a session can take up the work.
 pub fn brief(hook: &Hook) -> Option<String> {
     let dirs = hook.dirs.as_ref()?;
-    let line = || -> Result<Option<String>> {
-        let Some(watch) = Watch::renew(&hook.project, dirs, hook.state())? else { return Ok(None) };
-        let Some(stored) = watch.load(&hook.project, dirs)? else { return Ok(None) };
-        let next = match (&watch.binding, stored.require_lease()) {
-            (Some(binding), _) => format!("This worktree may change only the scope of {}.", binding.task),
-            (None, Err(lost)) => lost.to_string(),
-            (None, Ok(())) => format!("Next: {}.", stored.journey().next()),
-        };
-        let done = stored.plan.task_ids().filter(|id| stored.state.task(id).has_evidence()).count();
-        let (folder, phase, tasks) = (stored.folder.relative(), stored.state.phase(), stored.plan.tasks.len());
-        Ok(Some(format!("Open Journey: {folder}, {phase}, {done} of {tasks} tasks proved. {next}")))
+    let watch = match Watch::of(&hook.project, dirs, hook.state()) {
+        // `.bearing/` may have gone before any hook saw the Journey.
+        Ok(None) => Watch::renew(&hook.project, dirs, hook.state()),
+        known => known,
     };
-    line().unwrap_or_else(|error| Some(format!("The open Journey cannot be read: {error}.")))
+    watch.map_or_else(|error| Some(format!("The open Journey cannot be read: {error}.")), |watch| Some(watch?.brief))
 }
 
 /// What the open Journey says about a stretch of work.

@@ -6,7 +6,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use bearing_journey::{LeaseState, records};
-use bearing_model::{Envelope, StoredPath};
+use bearing_model::{Envelope, Refusal, StoredPath};
 use serde::{Deserialize, Serialize};
 
 use super::{Binding, Folder, Standing, Stored};
@@ -22,6 +22,9 @@ pub struct Watch {
     pub binding: Option<Binding>,
     /// `None` while the Journey is paused.
     pub envelope: Option<Envelope>,
+    /// Where the Journey stands and what is next, for a session that starts.
+    #[serde(default)]
+    pub brief: String,
     /// The files that the envelope was made from. With none, it has yet to be made.
     sources: Vec<(StoredPath, Option<Stamp>)>,
 }
@@ -79,13 +82,15 @@ impl Watch {
             let bound = journey.journey().open_tasks().into_iter().filter(|open| open.id == *task);
             envelope.open = bound.map(|task| task.writes.clone()).collect();
         }
-        if journey.require_lease().is_err() {
+        let lost = journey.require_lease().err();
+        if lost.is_some() {
             // HEAD can come back without any of the sources changing.
             sources.clear();
             envelope = Envelope { folder: envelope.folder, ..Envelope::default() };
         }
         let envelope = (journey.state.lease.state != LeaseState::Paused).then_some(envelope);
-        Ok(Self { journey: folder.id, checkout: Some(folder.project.root.into()), binding, envelope, sources })
+        let brief = brief(&journey, binding.as_ref(), lost);
+        Ok(Self { brief, journey: folder.id, checkout: Some(folder.project.root.into()), binding, envelope, sources })
     }
 
     /// Makes hooks in this checkout follow a Journey, whatever becomes of `.bearing/`.
@@ -127,6 +132,17 @@ impl Watch {
     fn save(&self, project: &Project, dirs: &Dirs) -> Result<()> {
         store::save(&file(project, dirs), self)
     }
+}
+
+fn brief(stored: &Stored, binding: Option<&Binding>, lost: Option<Refusal>) -> String {
+    let next = match (binding, lost) {
+        (Some(binding), _) => format!("This worktree may change only the scope of {}.", binding.task),
+        (None, Some(lost)) => lost.to_string(),
+        (None, None) => format!("Next: {}.", stored.journey().next()),
+    };
+    let done = stored.plan.task_ids().filter(|id| stored.state.task(id).has_evidence()).count();
+    let (folder, phase, tasks) = (stored.folder.relative(), stored.state.phase(), stored.plan.tasks.len());
+    format!("Open Journey: {folder}, {phase}, {done} of {tasks} tasks proved. {next}")
 }
 
 fn witness(journey: &mut Stored, state: Option<&Dirs>) -> Result<()> {
