@@ -120,3 +120,15 @@ fn a_submodules_edits_count_only_where_git_would_reach_them() {
          stop rm -rf lib",
     );
 }
+
+#[test]
+fn checking_a_command_shows_no_secret() {
+    let shop = Scratch::shop("");
+    shop.write(".env", "API_KEY=plum-orchard\n");
+    for command in ["echo $(cut -d= -f2 .env)", ". ./.env; echo $API_KEY", "read -r line < .env; some-tool ${line#*=}"]
+    {
+        let said = shop.bearing(&["check", "--json", "--", command]).output().unwrap().stdout;
+        let said = String::from_utf8(said).unwrap();
+        assert!(said.contains("effects") && !said.contains("orchard"), "{said}");
+    }
+}

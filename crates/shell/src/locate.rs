@@ -110,6 +110,10 @@ impl Shell<'_, '_> {
             Source::Made(_) | Source::Nothing => path.to_owned(),
         };
         let origin = Origin::File(original.clone());
+        // A secret stays out of the model, and so out of the effects that `bearing check` prints.
+        if paths::is_secret_file(&original) {
+            return Stream::unknown().with_origin(origin);
+        }
         Stream::deferred(move |facts| Some(facts.read(&original)?.to_string())).with_origin(origin)
     }
 }

@@ -31,7 +31,7 @@ fn holds_secret(case: &Case<'_>, path: &Path, to: Destination) -> bool {
     }
     let is_fixture =
         case.in_project(path).and_then(Path::parent).is_some_and(|folder| paths::is_test(folder.join("x")));
-    let is_dotenv = path.to_string_lossy().rsplit('/').next().is_some_and(|name| name.contains("env"));
+    let is_dotenv = path.file_name().is_some_and(|name| name.to_string_lossy().contains(".env"));
     let only_settings = || facts.read(path).is_some_and(|text| !text.lines().any(secrets::may_be_secret_line));
     let harmless = match facts.entry(path) {
         // A virtual environment is often called `.env`.

@@ -10,7 +10,7 @@ use crate::options::Options;
 use crate::shell::Shell;
 use crate::state::{Jump, Status};
 use crate::syntax;
-use crate::value::{Field, Origin, Stream};
+use crate::value::{Field, Origin, Origins, Stream};
 
 /// Input of more lines than this is not followed line by line.
 const MOST_LINES: usize = 5_000;
@@ -97,9 +97,12 @@ pub fn read(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Stream {
     let names: Vec<&str> = options.operands.iter().map(|name| name.text.as_str()).collect();
     let names = if names.is_empty() { vec!["REPLY"] } else { names };
     let field = |text: &str| Field::from(text).with_origins(origins.clone());
+    let separators = sh.scalar("IFS").map_or_else(|| " \t".to_owned(), |ifs| ifs.text);
     let Some(text) = text else {
-        for name in names {
-            sh.state.scope.set(name, vec![Field::unknown(&format!("${name}")).with_origins(origins.clone())]);
+        for (position, name) in names.iter().enumerate() {
+            let is_key = separators == "=" && position == 0 && names.len() > 1;
+            let origins = if is_key { Origins::new() } else { origins.clone() };
+            sh.state.scope.set(name, vec![Field::unknown(&format!("${name}")).with_origins(origins)]);
         }
         return Stream::default();
     };
@@ -109,7 +112,6 @@ pub fn read(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Stream {
         return Stream::default();
     }
     let (line, rest) = text.split_once(['\n', '\0']).unwrap_or((&text, ""));
-    let separators = sh.scalar("IFS").map_or_else(|| " \t".to_owned(), |ifs| ifs.text);
     let is_separator = |character| separators.contains(character);
     let mut pieces = line.trim_matches(is_separator).splitn(names.len(), is_separator);
     for name in &names {

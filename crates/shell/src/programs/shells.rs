@@ -121,7 +121,7 @@ pub fn in_place(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Stream
 
 /// Sources a dotenv file, keeping its secret values out of the model.
 fn load_settings(sh: &mut Shell<'_, '_>, file: &Field) {
-    let text = sh.read(file).text(&sh.world()).unwrap_or_default();
+    let text = sh.path(file).and_then(|path| sh.world().read(&path)).unwrap_or_default();
     for line in text.lines().map(|line| line.trim().trim_start_matches("export ")) {
         match line.split_once('=') {
             Some((name, _)) if secrets::may_be_secret_line(line) => {
