@@ -24,3 +24,4 @@ mod install;
 mod journey;
 mod proof;
 mod session;
+mod skills;

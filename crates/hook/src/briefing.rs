@@ -2,31 +2,42 @@
 
 use bearing_catalogue::secrets::mask;
 use bearing_model::proof::some_of;
+use bearing_skills::{guide, protocol};
 use bearing_workspace::git::Status;
 use bearing_workspace::handoff::Handoff;
 use bearing_workspace::snapshot::is_own_output;
 
 use crate::hook::Hook;
-use crate::message::shortened;
 
-const PROTOCOL_SKILL: &str = include_str!("../../../skills/bearing-protocol/SKILL.md");
+/// In bytes, like the budget for all that an agent always has in context.
 const LONGEST_LINE: usize = 240;
 
-/// The protocol, and at most five lines on where the project stands.
+/// The rules, and at most five lines on where the project stands.
 pub fn for_session(hook: &Hook, status: Option<&Status>) -> String {
     let lines = [status.map(git), Some(checks(hook)), crate::journey::brief(hook), handoff(hook)].into_iter().flatten();
-    let lines = lines.map(|line| shortened(&mask(&line), LONGEST_LINE).replace(char::is_control, " "));
-    format!("{}\n\n{}", protocol(), lines.chain(spelling(hook)).collect::<Vec<_>>().join("\n"))
+    let lines = lines.map(|line| fitted(mask(&line).replace(char::is_control, " ")));
+    format!("{}\n\n{}", rules(hook), lines.chain(spelling(hook)).collect::<Vec<_>>().join("\n"))
 }
 
 /// A subagent gets its bearings from whoever started it, so it needs only the rules.
 pub fn for_subagent(hook: &Hook) -> String {
-    [protocol().to_owned()].into_iter().chain(spelling(hook)).collect::<Vec<_>>().join("\n\n")
+    [rules(hook)].into_iter().chain(spelling(hook)).collect::<Vec<_>>().join("\n\n")
 }
 
-/// The skill without its front matter.
-fn protocol() -> &'static str {
-    PROTOCOL_SKILL.split_once("\n---").map_or(PROTOCOL_SKILL, |(_, body)| body).trim()
+fn rules(hook: &Hook) -> String {
+    if hook.host().can.shows_skill_descriptions {
+        protocol().to_owned()
+    } else {
+        format!("{}\n\n{}", protocol(), guide())
+    }
+}
+
+fn fitted(mut line: String) -> String {
+    if line.len() > LONGEST_LINE {
+        line.truncate(line.floor_char_boundary(LONGEST_LINE - '…'.len_utf8()));
+        line.push('…');
+    }
+    line
 }
 
 fn git(status: &Status) -> String {

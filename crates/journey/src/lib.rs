@@ -5,6 +5,7 @@
 
 mod assurance;
 mod branch;
+mod brief;
 mod findings;
 mod ledger;
 mod lineup;

@@ -3,6 +3,7 @@
 //! It writes the hosts' files itself. Their own plugin commands reformat the user's settings, drop comments from
 //! them and leave entries behind.
 
+mod agents;
 mod change;
 pub(crate) mod ledger;
 mod plugin;

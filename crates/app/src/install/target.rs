@@ -90,6 +90,7 @@ impl Target {
                 *content = fill(std::str::from_utf8(content)?, &values)?.into_bytes();
             }
         }
+        files.extend(super::agents::definitions(&files)?);
         let mut skills = Files::new();
         SKILLS.dirs().for_each(|skill| gather(skill, Path::new(""), &mut skills));
         files.extend(skills.into_iter().map(|(path, content)| (Path::new("skills").join(path), content)));
@@ -124,7 +125,7 @@ fn text(path: &Path) -> Result<&str> {
 }
 
 /// One pass, so that a path which looks like a placeholder stays as it is.
-fn fill(template: &str, values: &[(&str, &str)]) -> Result<String> {
+pub fn fill(template: &str, values: &[(&str, &str)]) -> Result<String> {
     let mut parts = template.split("{{");
     let mut filled = parts.next().unwrap_or_default().to_owned();
     for part in parts {

@@ -17,7 +17,8 @@ use super::turn::{Turn, put};
 use crate::markdown::code;
 use crate::{Context, Refusal, init};
 
-const PLAN: &str = include_str!("../../templates/plan.md");
+const PLAN: &str = include_str!("../../../../skills/bearing-journey/references/plan-template.md");
+const DESIGN: &str = include_str!("../../../../skills/bearing-journey/references/design-template.md");
 const FOLDERS_SHOWN: usize = 25;
 
 pub fn begin(cx: &Context, topic: &str) -> Result<Summary> {
@@ -44,7 +45,7 @@ pub fn begin(cx: &Context, topic: &str) -> Result<Summary> {
     let folder = free_folder(cx, &slug)?;
     fs::create_dir_all(folder.path()).at(&folder.path())?;
     for (name, text) in
-        [(folder.plan_name(), format!("# {title}\n{PLAN}")), (Folder::DESIGN.to_owned(), design(cx, &title)?)]
+        [(folder.plan_name(), PLAN.replacen("TITLE", &title, 1)), (Folder::DESIGN.to_owned(), design(cx, &title)?)]
     {
         if !folder.file(&name).exists() {
             put(&folder, &name, &text)?;
@@ -99,8 +100,7 @@ fn design(cx: &Context, title: &str) -> Result<String> {
         *count += 1;
         risks.extend(risk_of(&settings.areas, &file).filter(|risk| !risks.contains(risk)));
     }
-    let mut text =
-        format!("# {title}: design\n\n## Decisions\n\n- DES-1: TODO: one decision, and why\n\n## The repository\n\n");
+    let mut text = DESIGN.replacen("TITLE", title, 1) + "\n";
     for (name, (count, risks)) in folders.iter().take(FOLDERS_SHOWN) {
         let risks =
             if risks.is_empty() { String::new() } else { format!("; holds {}", bearing_journey::listed(risks)) };

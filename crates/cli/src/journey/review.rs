@@ -82,7 +82,7 @@ impl Review {
                 let packet = review::packet(cx, &Subject { role, slot, base })?;
                 let text =
                     || format!("{}\nThen hand in your verdict:\n\n{}", packet.markdown(), packet.submit_command());
-                out.report(&packet, || printable(&text().replace("\r\n", "\n")))?;
+                out.report(&packet, || printable(&[packet.role.brief(), &text()].join("\n").replace("\r\n", "\n")))?;
             }
             Command::Run { role, which: Which { slot, base }, agent } => {
                 return crate::run::review(cx, &Subject { role, slot, base }, agent, out);
