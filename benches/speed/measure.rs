@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::time::Instant;
 
-use bearing_testkit::Scratch;
+use bearing_testkit::{Response, Room, Scratch};
 use serde_json::{Value, json};
 
 use crate::rows::{Answer, Row, Run, Target};
@@ -42,11 +42,15 @@ impl Timed {
         output
     }
 
-    fn median(mut self) -> f64 {
-        let mut times = self.times.split_off(WARM_UPS.into());
-        times.sort_by(f64::total_cmp);
-        times[times.len() / 2]
+    fn median(self) -> f64 {
+        median(self.times)
     }
+}
+
+fn median(mut times: Vec<f64>) -> f64 {
+    let mut times = times.split_off(WARM_UPS.into());
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
 }
 
 pub fn measure(row: &Row, scratch: &Scratch, binaries: &Path, rival_path: &str, rounds: u16) -> Figures {
@@ -61,6 +65,7 @@ pub fn measure(row: &Row, scratch: &Scratch, binaries: &Path, rival_path: &str, 
             (bearing_hosts::CLAUDE.binary(), vec![*event], scratch.event(event, fields.clone()))
         }
         Run::Commands(turns) => ("bearing".to_owned(), turns.to_vec(), json!({})),
+        Run::Screen(route) => return screen(route, row.answer, scratch, binaries, rounds),
     };
     let program = binaries.join(program);
     let args = |round: u16| turns[usize::from(round) % turns.len()];
@@ -98,6 +103,40 @@ pub fn measure(row: &Row, scratch: &Scratch, binaries: &Path, rival_path: &str, 
         megabytes: peak_megabytes(scratch, &program, args(rounds), &input),
         wrong_answer,
     }
+}
+
+/// From connecting to the last byte of the reply.
+fn screen(route: &str, answer: Answer, scratch: &Scratch, binaries: &Path, rounds: u16) -> Figures {
+    let mut bearing = scratch.command(binaries.join("bearing"));
+    // The Hosts screen would start any real host that it found.
+    bearing.env("PATH", only_git(scratch));
+    let (room, mut cat) = (Room::entered(bearing), Timed::new(scratch, located("cat"), ""));
+    let (mut times, mut wrong_answer) = (Vec::new(), None);
+    for _ in 0..WARM_UPS.saturating_add(rounds) {
+        let start = Instant::now();
+        let Response { status, body, .. } = room.get(route);
+        times.push(start.elapsed().as_secs_f64() * 1000.0);
+        if status != 200 || !matches!(answer, Answer::Says(text) if body.contains(text)) {
+            wrong_answer = Some(format!("{status}, {body:.200}"));
+        }
+        cat.run(Path::new("/dev/null"));
+        cat.times.pop();
+        cat.run(Path::new("/dev/null"));
+    }
+    let kilobytes: f64 = scratch.sh(&format!("ps -o rss= -p {}", room.process.id())).trim().parse().unwrap();
+    Figures {
+        bearing: median(times),
+        cat: cat.median(),
+        git: None,
+        rival: None,
+        megabytes: kilobytes / 1024.0,
+        wrong_answer,
+    }
+}
+
+fn only_git(scratch: &Scratch) -> PathBuf {
+    scratch.sh("mkdir -p ../tools; ln -sf \"$(command -v git)\" ../tools");
+    scratch.home.join("tools")
 }
 
 /// A search of the PATH is not part of the program's time, and makes Rust start it in a slower way.

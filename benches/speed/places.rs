@@ -3,11 +3,14 @@
 use std::fmt;
 use std::path::Path;
 
-use bearing_testkit::{Scratch, at_terminal};
-use serde_json::Value;
+use bearing_testkit::{Room, Scratch, at_terminal};
+use serde_json::{Value, json};
 
 const CONFIG: &str = "printf \"[[check]]\\nname = 'test'\\nrun = 'true'\\n\" > bearing.toml";
+const DESIGN: &str = "- DES-1: One file for each task.\n";
 const TASKS: usize = 128;
+const JOURNEYS: usize = 200;
+const DECISIONS: usize = 10_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Place {
@@ -15,6 +18,8 @@ pub enum Place {
     Activated,
     Large,
     Journey,
+    /// The same Journey, after a long past.
+    Seasoned,
 }
 
 impl fmt::Display for Place {
@@ -24,6 +29,7 @@ impl fmt::Display for Place {
             Self::Activated => "activated, 200 files",
             Self::Large => "activated, 20,000 files",
             Self::Journey => "128-task Journey",
+            Self::Seasoned => "10,000 decisions, 200 Journeys",
         })
     }
 }
@@ -37,11 +43,34 @@ impl Place {
              find lib -type f -exec touch -t 202001010000 {{}} +; git config gc.auto 0; git config maintenance.auto false"
         );
         let scratch = Scratch::shop(&format!("{files}\n{}", if self == Self::Plain { "" } else { CONFIG }));
-        if self == Self::Journey {
+        if self == Self::Seasoned {
+            add_a_past(&scratch, binaries);
+        }
+        if matches!(self, Self::Journey | Self::Seasoned) {
             open_journey(&scratch, binaries);
         }
         scratch
     }
+}
+
+/// Journeys are made one by one, since their records are sealed. One real decision is repeated.
+fn add_a_past(scratch: &Scratch, binaries: &Path) {
+    let room = Room::entered(scratch.command(binaries.join("bearing")));
+    let bearing = |args: &[&str]| scratch.command(binaries.join("bearing")).args(args).output().unwrap().stdout;
+    for n in 1..JOURNEYS {
+        let opened: Value =
+            serde_json::from_slice(&bearing(&["journey", "new", &format!("past {n}"), "--json"])).unwrap();
+        scratch.write(opened["plan_file"].as_str().unwrap(), plan(8));
+        scratch.write(Path::new(opened["folder"].as_str().unwrap()).join("design.md"), DESIGN);
+        bearing(&["journey", "map"]);
+        room.post("journey/cancel", json!({ "id": opened["id"], "why": "Not now" })).json();
+    }
+    scratch.sh("git add docs; git commit -qm plans");
+    let call = scratch.event("PreToolUse", json!({ "tool_name": "Bash", "tool_input": { "command": "npm publish" } }));
+    let mut hook = assert_cmd::Command::from_std(scratch.command(binaries.join("bearing-hook-codex")));
+    hook.arg("pre-tool").write_stdin(call.to_string()).assert().success();
+    let log = "../.local/state/bearing/log.jsonl";
+    scratch.write(log, scratch.read(log).repeat(DECISIONS));
 }
 
 fn open_journey(scratch: &Scratch, binaries: &Path) {
@@ -53,16 +82,16 @@ fn open_journey(scratch: &Scratch, binaries: &Path) {
     let run = |args| assert_cmd::Command::from_std(bearing(args)).assert().success().get_output().stdout.clone();
     let opened: Value = serde_json::from_slice(&run("journey new speed --json")).unwrap();
     let folder = Path::new(opened["folder"].as_str().unwrap());
-    scratch.write(folder.join("speed-technical-plan.md"), plan());
-    scratch.write(folder.join("design.md"), "- DES-1: One file for each task.\n");
+    scratch.write(folder.join("speed-technical-plan.md"), plan(TASKS));
+    scratch.write(folder.join("design.md"), DESIGN);
     run("journey map");
     let approval = at_terminal(bearing("approve"), "y\n");
     assert_eq!(approval.status, 0, "{}", approval.text);
     run("task start T1");
 }
 
-fn plan() -> String {
-    let each = |part: &dyn Fn(usize) -> String| (1..=TASKS).map(part).collect::<String>();
+fn plan(tasks: usize) -> String {
+    let each = |part: &dyn Fn(usize) -> String| (1..=tasks).map(part).collect::<String>();
     let requirements = each(&|n| format!("- AC-{n}: Part {n} works.\n"));
     let proofs = each(&|n| {
         format!(

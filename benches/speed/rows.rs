@@ -3,7 +3,7 @@
 use bearing_hosts::{CLAUDE, Host};
 use serde_json::{Value, json};
 
-use crate::places::Place::{self, Activated, Journey, Large, Plain};
+use crate::places::Place::{self, Activated, Journey, Large, Plain, Seasoned};
 use Answer::{Says, Silent};
 use Target::{Cats, Everyday, NeedsGit};
 
@@ -26,6 +26,8 @@ pub enum Run {
     Event(&'static str, Value),
     /// `bearing` with each of these in turn, so that a change of state can be undone and timed again.
     Commands(&'static [&'static str]),
+    /// A request to a running control room.
+    Screen(&'static str),
 }
 
 #[derive(Clone, Copy)]
@@ -96,6 +98,18 @@ pub fn all() -> Vec<Row> {
         row("bearing task", Journey, Run::Commands(THERE_AND_BACK), Says("T1"), Target::Command),
         row("bearing journey map", Journey, Run::Commands(&["journey map"]), Says("128"), Target::Command),
     ]);
+    let screens = [
+        ("inbox", "npm publish"),
+        ("journey", "T128"),
+        ("decisions", "npm publish"),
+        ("decisions?page=399&text=publish", "npm publish"),
+        ("journeys", "-speed"),
+        ("checkpoints", "rows"),
+        ("hosts", "checking"),
+    ];
+    let screen =
+        |(route, says)| row(&format!("control room {route}"), Seasoned, Run::Screen(route), Says(says), Cats(200.0));
+    rows.extend(screens.map(screen));
     rows
 }
 

@@ -9,6 +9,7 @@ pub mod doctor;
 pub mod gate;
 pub mod git_hooks;
 pub mod handoff;
+pub mod inbox;
 pub mod init;
 pub mod install;
 pub mod journey;

@@ -18,6 +18,7 @@ mod owner;
 mod replay;
 mod rules;
 mod run;
+mod start;
 mod status;
 mod text;
 mod undo;
@@ -69,6 +70,7 @@ enum Command {
     Task(journey::task::Task),
     Review(journey::review::Review),
     Run(run::Run),
+    Start(start::Start),
     GitHook(git_hook::GitHook),
     Completions(completions::Completions),
 }
@@ -97,6 +99,7 @@ impl Command {
             Self::Task(command) => command.run(out),
             Self::Review(command) => command.run(out),
             Self::Run(command) => command.run(out),
+            Self::Start(command) => command.run(out),
             Self::GitHook(command) => command.run(out),
             Self::Completions(command) => command.run(out),
         }

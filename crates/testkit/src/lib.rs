@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, clippy::panic, clippy::indexing_slicing)]
 
+mod room;
 mod shop;
 mod terminal;
 
@@ -13,6 +14,7 @@ use assert_cmd::Command;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+pub use room::{Response, Room};
 pub use terminal::{Screen, at_terminal};
 
 pub struct Scratch {

@@ -4,6 +4,7 @@
 
 pub mod audit;
 mod begin;
+pub mod browse;
 mod close;
 mod diff;
 mod manage;
@@ -11,6 +12,7 @@ mod map;
 pub mod owner;
 mod packet;
 mod page;
+pub mod planning;
 mod proofs;
 pub mod review;
 mod survey;
@@ -25,7 +27,7 @@ pub use diff::Change;
 pub use manage::{Export, decide, everywhere, export, list, resume};
 pub use map::{Mapped, map};
 pub use owner::Confirmed;
-pub use page::page;
+pub use page::{evidence, page, story};
 pub use proofs::Watcher;
 pub(crate) use survey::lineup;
 pub use survey::{Gap, Mark, Survey};

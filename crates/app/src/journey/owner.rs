@@ -282,6 +282,7 @@ pub fn delete(cx: &Context, _: &Confirmed, name: &str) -> Result<String> {
     let _lock = journey::lock(&cx.project)?;
     let folder = folder_named(cx, &deletable(cx, name)?)?;
     folder.delete(&cx.dirs)?;
+    super::planning::forget(cx, &folder.id);
     Ok(folder.id)
 }
 

@@ -42,7 +42,22 @@ pub fn page(view: &View) -> Result<String> {
     Ok(Page { view, rows, largest_change: sizes.fold(1, usize::max) }.render()? + "\n")
 }
 
+/// The ledger in words, oldest first.
+pub fn story(view: &View) -> Vec<(Entry, String)> {
+    Page::bare(view).history().into_iter().map(|(entry, told)| (entry.clone(), told)).collect()
+}
+
+/// The latest run of each proof that has been run.
+pub fn evidence(view: &View) -> Vec<Run> {
+    let page = Page::bare(view);
+    view.plan.proofs.iter().filter_map(|proof| page.run_of(proof).cloned()).collect()
+}
+
 impl Page<'_> {
+    fn bare(view: &View) -> Page<'_> {
+        Page { view, rows: Vec::new(), largest_change: 1 }
+    }
+
     fn has_evidence(&self) -> bool {
         self.view.state.tasks.values().any(|task| !task.runs.is_empty())
     }

@@ -1,0 +1,52 @@
+use anyhow::Result;
+use bearing_app::approvals::{Extent, ONCE_LASTS};
+use bearing_app::inbox::{self, Item, Matter};
+use bearing_app::journey::Confirmed;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::Desk;
+use crate::files::Files;
+
+#[derive(Deserialize)]
+pub struct Yes {
+    id: String,
+    extent: Option<Extent>,
+}
+
+#[derive(Deserialize)]
+pub struct No {
+    id: String,
+    #[serde(default)]
+    why: String,
+}
+
+pub fn list(Desk { cx, .. }: &Desk) -> Value {
+    let inbox::Inbox { mut items, mut problems } = inbox::everywhere(cx);
+    items.retain(|item| require_inside(item).map_err(|error| problems.push(format!("{error:#}"))).is_ok());
+    json!({
+        "project": cx.project.root.to_string_lossy(),
+        "home": cx.dirs.home.to_string_lossy(),
+        "once_minutes": ONCE_LASTS.as_mins(),
+        "items": items,
+        "problems": problems,
+    })
+}
+
+pub fn approve(Desk { cx, .. }: &Desk, owner: &Confirmed, Yes { id, extent }: Yes) -> Result<()> {
+    inbox::approve(cx, owner, &inbox::find(cx, &id)?, extent.unwrap_or(Extent::Once))
+}
+
+pub fn refuse(desk @ Desk { cx, .. }: &Desk, owner: &Confirmed, No { id, why }: No) -> Result<()> {
+    if let Some(sitting) = inbox::refuse(cx, owner, &inbox::find(cx, &id)?, &why)? {
+        super::planning::seat(desk, sitting);
+    }
+    Ok(())
+}
+
+fn require_inside(item: &Item) -> Result<()> {
+    match &item.matter {
+        Matter::Journey { folder: Some(folder), .. } => Ok(Files::of(&item.project)?.require_all_inside(folder)?),
+        _ => Ok(()),
+    }
+}
