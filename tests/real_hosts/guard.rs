@@ -1,6 +1,8 @@
 //! The guard, from the model's call to the files on disk.
 
-use bearing_testkit::Scratch;
+use std::slice;
+
+use bearing_testkit::{Scratch, binaries};
 use serde_json::json;
 
 use crate::driver::{Launcher, Rig, Run, read, say, shell, tool, write};
@@ -34,6 +36,43 @@ fn harmless_work_runs_and_losses_are_stopped(host: &'static Launcher) {
     assert!(rig.scratch.repo.join("notes/ideas.md").exists());
     assert!(!rig.scratch.repo.join(".claude/settings.local.json").exists());
     assert!(!run.conversation().contains("a placeholder for a key"));
+}
+
+#[test]
+fn in_codex_only_the_owner_approves_it_runs_once_and_undo_brings_the_work_back() {
+    let rig = Rig::installed(Launcher::named("codex"), Scratch::shop(""));
+    let shop = &rig.scratch;
+    shop.write("notes/ideas.md", b"caf\xe9\r\n\0");
+    let picture = || shop.sh("cksum notes/ideas.md src/app.js");
+    let before = picture();
+    let discard = shell("rm -r notes");
+
+    let stop = rig.run(slice::from_ref(&discard)).stop_at(0).unwrap();
+    let code: String = stop.split_once(" approve ").unwrap().1.chars().take(4).collect();
+    let bearing = binaries().join("bearing");
+    // Awk hides the second attempt from the guard, which leaves it to `bearing approve` itself.
+    shop.write("../yes.awk", format!("BEGIN {{ system(\"echo y | '{}' approve {code}\") }}", bearing.display()));
+    let run = rig.run(&[
+        shell(&format!("echo y | '{}' approve {code}", bearing.display())),
+        shell("awk -f ../yes.awk"),
+        discard.clone(),
+    ]);
+    assert!(run.stop_at(0).is_some_and(|reason| reason.contains("always refuses")), "{}", run.told_after(0));
+    assert!(run.told_after(1).contains("an agent's shell"), "{}", run.told_after(1));
+    assert!(run.stop_at(2).is_some());
+
+    assert_eq!(shop.at_terminal(&["approve", &code], "y\n").status, 0);
+    assert_eq!(rig.run(slice::from_ref(&discard)).stop_at(0), None);
+    assert!(!shop.repo.join("notes").exists());
+    rig.bearing(&["undo", "--last"]).assert().success();
+    assert_eq!(picture(), before);
+    assert!(rig.run(&[discard]).stop_at(0).is_some(), "the approval was used twice");
+
+    shop.write("../tidy.awk", "BEGIN { system(\"rm -r notes src/app.js\") }");
+    assert_eq!(rig.run(&[shell("awk -f ../tidy.awk")]).stop_at(0), None);
+    assert!(!shop.repo.join("notes").exists() && !shop.repo.join("src/app.js").exists());
+    rig.bearing(&["undo", "--last"]).assert().success();
+    assert_eq!(picture(), before);
 }
 
 on_hosts!(a_subagent_is_guarded_too: claude grok kimi gemini copilot opencode);
