@@ -73,7 +73,7 @@ impl<'a> Agent<'a> {
     }
 
     #[track_caller]
-    fn seems_to_run(self, command: &str, script: &str) {
+    pub fn seems_to_run(self, command: &str, script: &str) {
         let call = self.shell_call(command);
         self.before(&call).passes();
         // File times can lag the clock by a tick.

@@ -5,7 +5,7 @@ use assert_cmd::Command;
 use bearing_testkit::{Scratch, binaries};
 use serde_json::{Value, json};
 
-use crate::agent::{Agent, Said, state};
+use crate::agent::{Agent, Said, outcomes, state};
 
 const HOSTS: [&str; 9] = ["claude", "codex", "copilot", "cursor", "gemini", "grok", "kimi", "opencode", "pi"];
 
@@ -102,7 +102,7 @@ fn damaged_approvals_allow_nothing_and_are_left_as_they_are() {
     let file =
         fs::read_dir(state(&shop).join("projects")).unwrap().next().unwrap().unwrap().path().join("approvals.json");
     fs::write(&file, "{oops").unwrap();
-    Agent::codex(&shop).tries("git reset --hard").is("deny");
+    assert!(Agent::codex(&shop).tries("git reset --hard").is("deny").contains("approvals.json is damaged"));
     let screen = shop.at_terminal(&["approve", &code], "y\n");
     assert!(screen.status == 2 && screen.text.contains("is damaged"), "{screen:?}");
     assert_eq!(fs::read_to_string(file).unwrap(), "{oops");
@@ -127,4 +127,35 @@ fn the_deadline_keeps_to_the_owners_settings() {
     let agent = Agent::claude(&shop);
     let said = Said::by(agent.hook().env("PATH", slow_git(&shop)), agent.shell_call("npm publish; git reset --hard"));
     assert!(said.is("deny").contains("npm publish"), "{said:?}");
+}
+
+#[test]
+fn a_prompt_that_saves_no_checkpoint_says_why() {
+    let shop = Scratch::shop("");
+    let prompt = shop.event("UserPromptSubmit", json!({ "prompt": "Go on." }));
+    let told =
+        |name: &str, value: &str| Said::by(hook(&shop, "claude", "prompt").env(name, value), &prompt).0.to_string();
+    assert!(told("PATH", &slow_git(&shop)).contains("no checkpoint"));
+    let far = shop.repo.join("README.md").join("long/".repeat(80));
+    assert!(told("XDG_STATE_HOME", far.to_str().unwrap()).contains("Not a directory"));
+    shop.write(".git/index", "damaged");
+    let agent = Agent::claude(&shop);
+    assert!(agent.prompt()["systemMessage"].as_str().unwrap().contains("index"));
+    assert!(agent.prompt().is_null());
+}
+
+#[test]
+fn a_line_that_was_cut_short_does_not_hide_the_next() {
+    let shop = Scratch::shop("");
+    Agent::codex(&shop).tries("npm publish");
+    shop.sh(r#"printf '{"version":1,"at":"20' >> ../.local/state/bearing/log.jsonl"#);
+    Agent::codex(&shop).tries("git reset --hard");
+    assert_eq!(outcomes(&shop), ["stopped", "stopped"]);
+}
+
+#[test]
+fn a_files_name_cannot_put_control_characters_into_a_stop() {
+    let repo = Scratch::repo(&[]);
+    repo.write("odd\n\x1b[2J.md", "mine");
+    assert!(Agent::claude(&repo).tries("rm odd*").is("ask").contains("odd ?[2J.md"));
 }

@@ -166,3 +166,96 @@ fn old_checkpoints_and_journals_are_swept_away() {
     undo_last(&shop);
     assert_eq!(shop.read(".env") + &shop.read("notes/ideas.md"), "API_KEY=placeholder\nnewer\n");
 }
+
+#[test]
+fn a_deleted_repository_comes_back_and_a_living_one_is_never_wound_back() {
+    let repo = Scratch::repo(&[("src/a", "1")]);
+    repo.sh("git gc -q; find .git -type d -empty -name '[a-z]*' ! -name refs -delete");
+    let agent = Agent::codex(&repo);
+    agent.tries("rm -rf .git").is("deny");
+    let tip = repo.sh("git commit -qm later --allow-empty; git gc -q; git rev-parse HEAD");
+    repo.bearing(&["undo", "--last"]).assert().code(1);
+    agent.runs_approved("rm -rf .git");
+    repo.bearing(&["log"]).current_dir(repo.repo.join("src")).assert().stdout(contains("rm -rf .git"));
+    repo.bearing(&["undo", "--last"]).current_dir(repo.repo.join("src")).assert().success();
+    assert_eq!(repo.sh("git fsck; git status --short; git rev-parse HEAD"), tip);
+}
+
+#[test]
+fn edits_that_git_was_told_not_to_watch_are_guarded_and_saved() {
+    let repo = Scratch::repo(&[("assumed.js", "1"), ("skipped.js", "1")]);
+    repo.sh("git update-index --assume-unchanged assumed.js; git update-index --skip-worktree skipped.js");
+    repo.write("skipped.js", "local");
+    let agent = Agent::codex(&repo);
+    agent.tries("git reset --hard").passes();
+    repo.write("assumed.js", "mine");
+    for discard in ["git reset --hard", "rm assumed.js"] {
+        assert!(agent.tries(discard).is("deny").contains("assumed.js"));
+    }
+    agent.prompt();
+    repo.sh("rm assumed.js skipped.js");
+    undo_last(&repo);
+    assert_eq!(repo.read("assumed.js") + &repo.read("skipped.js"), "minelocal");
+}
+
+#[test]
+fn an_unwatched_edit_is_seen_in_every_kind_of_index() {
+    let sha256 = "rm -rf .git; git init -q --object-format=sha256; git add .; git commit -qm first";
+    for (first, last) in [(":", ""), (sha256, ""), (":", "--index-version 4"), (":", "--split-index")] {
+        let repo = Scratch::repo(&[("a", "1"), ("src/longer.js", "1"), ("z.js", "1")]);
+        repo.sh(&format!("{first}; git update-index --assume-unchanged z.js; git update-index {last}"));
+        Agent::codex(&repo).tries("git reset --hard").passes();
+        repo.write("z.js", "mine");
+        assert!(Agent::codex(&repo).tries("git reset --hard").is("deny").contains("z.js"), "{first} {last}");
+    }
+}
+
+#[test]
+fn the_next_checkpoint_does_not_rest_on_what_a_power_cut_emptied() {
+    for damage in ["for copy in objects/*; do : > $copy; done", "rm -r objects", ": > lists/1.json"] {
+        let repo = Scratch::repo(&[]);
+        repo.sh("echo mine > a; sleep 0.05");
+        Agent::codex(&repo).prompt();
+        repo.sh(&format!("cd ../.local/state/bearing/projects/*/checkpoints; {damage}"));
+        Agent::codex(&repo).prompt();
+        repo.sh("rm a");
+        undo_last(&repo);
+        assert_eq!(repo.read("a"), "mine\n");
+    }
+}
+
+/// Runs a script among the checkpoints, and returns those that the daily sweep then keeps.
+fn sweep_after(repo: &Scratch, script: &str) -> Vec<u64> {
+    repo.sh(&format!("cd ../.local/state/bearing/projects/*/checkpoints; {script}"));
+    repo.hook("codex", "session-start", &repo.event("SessionStart", serde_json::json!({})));
+    let lists = repo.sh("ls ../.local/state/bearing/projects/*/checkpoints/lists | sort -n");
+    lists.lines().map(|name| name.trim_end_matches(".json").parse().unwrap()).collect()
+}
+
+#[test]
+fn many_discards_push_out_one_another_and_not_the_prompts_checkpoint() {
+    let repo = Scratch::repo(&[]);
+    repo.write("mine.md", "owner");
+    Agent::codex(&repo).prompt();
+    repo.write("other.md", "other");
+    Agent::codex(&repo).tries("rm other.md");
+    let copies = "list=$(cat lists/2.json); for id in $(seq 3 230); do printf %s \"$list\" > lists/$id.json; done";
+    let kept = sweep_after(&repo, &format!("{copies}; : > objects/.bearing-half-written"));
+    assert_eq!(kept, [1].into_iter().chain(31..=230).collect::<Vec<_>>());
+    assert_eq!(repo.sh("ls -A ../.local/state/bearing/projects/*/checkpoints/objects").lines().count(), 2);
+    repo.sh("rm mine.md");
+    undo_last(&repo);
+    assert_eq!(repo.read("mine.md"), "owner");
+}
+
+#[test]
+fn the_oldest_checkpoints_go_once_the_newer_fill_the_space() {
+    let repo = Scratch::repo(&[]);
+    for content in ["first", "second", "third", "fourth"] {
+        repo.write("a", content);
+        Agent::codex(&repo).prompt();
+    }
+    let grow = "for copy in $(grep -l -e third -e fourth objects/*); do dd of=$copy bs=1048576 seek=600 count=0; done";
+    assert_eq!(sweep_after(&repo, grow), [3, 4]);
+    assert_eq!(repo.sh("ls ../.local/state/bearing/projects/*/checkpoints/objects").lines().count(), 2);
+}

@@ -148,3 +148,27 @@ fn a_stash_is_the_agents_only_if_all_its_files_were() {
         agent.runs("git stash push -q src/util.js");
     }));
 }
+
+#[test]
+fn a_formatter_leaves_each_file_with_whoever_had_it() {
+    let format = |agent: Agent, command| agent.seems_to_run(command, "echo tidy | tee -a src/util.js >> src/app.js");
+    for command in ["cargo fmt", "npx prettier --write .", "ruff check --fix"] {
+        assert!(may("git restore src/util.js", |agent, _| {
+            agent.runs("echo 1 >> src/util.js");
+            format(agent, command);
+        }));
+    }
+    assert!(!may("git restore src/app.js", |agent, _| {
+        agent.runs("echo 1 >> src/app.js");
+        format(agent, "cargo fmt");
+    }));
+    assert!(!may("git restore src/util.js", |agent, shop| {
+        agent.runs("echo 1 >> src/util.js");
+        shop.sh("echo owner >> src/util.js");
+        format(agent, "cargo fmt");
+    }));
+    assert!(!may("git restore src/util.js", |agent, _| {
+        agent.runs("echo 1 >> src/util.js");
+        format(agent, "cargo test");
+    }));
+}

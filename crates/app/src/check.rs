@@ -1,4 +1,4 @@
-//! The guard's verdict on an action, with the effects behind it. Nothing is run and nothing is stored.
+//! The guard's verdict on an action, with the effects behind it. Nothing is run and no decision is recorded.
 
 use std::path::{Path, PathBuf};
 

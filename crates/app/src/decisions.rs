@@ -14,7 +14,10 @@ pub fn here(context: &Context) -> Result<Vec<Entry>> {
     let mut is_ours = HashMap::new();
     entries.retain(|entry| {
         *is_ours.entry(entry.project.clone()).or_insert_with_key(|root| {
-            **root == *context.project.root || Project::around(root).is_worktree_of(&context.project)
+            let here = &context.project;
+            // Outside git a project is the folder where its session started, which may be above this one.
+            let is_around = **root == *here.root || (here.git.is_none() && here.root.starts_with(&**root));
+            is_around || Project::around(root).is_worktree_of(here)
         })
     });
     Ok(entries)

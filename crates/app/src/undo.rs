@@ -122,7 +122,7 @@ fn save_replaced<'a>(context: &Context, of: u64, items: impl Iterator<Item = &'a
 }
 
 fn checkpoints(context: &Context) -> Checkpoints {
-    Checkpoints::of(&context.project, &context.dirs)
+    Checkpoints::nearest(&context.project, &context.dirs)
 }
 
 fn missing<'a>(items: impl IntoIterator<Item = &'a Item>) -> Vec<Item> {

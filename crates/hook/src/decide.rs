@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use bearing_model::{Answer, Call, Finding, Verdict};
 use bearing_workspace::approvals::{Approvals, Delivery, Request};
 use bearing_workspace::log::{self, Entry, Outcome};
+use bearing_workspace::{Error, Result};
 
 use crate::hook::Hook;
 use crate::{action, bearing_command, message};
@@ -73,9 +74,15 @@ impl Case<'_> {
             return Decision { answer: Answer::Ask(message::remark(&open, caveat)), asked: masked(&open) };
         }
         let code = self.file_request(&open);
-        let ending = code.as_ref().map(|code| message::how_to_approve(&bearing_command(), code));
-        self.log(Outcome::Stopped, &open, code);
-        Answer::Deny(message::stopped(&open, caveat, ending.as_deref().unwrap_or(message::NO_STATE))).into()
+        let reason = match &code {
+            Ok(code) => message::stopped(&open, caveat, &message::how_to_approve(&bearing_command(), code)),
+            Err(cause) => {
+                let cause = message::fault(&cause.to_string());
+                format!("{}\nTell the owner why: {cause}.", message::stopped(&open, caveat, message::NO_STATE))
+            }
+        };
+        self.log(Outcome::Stopped, &open, code.ok());
+        Answer::Deny(reason).into()
     }
 
     fn let_go(&self) -> Decision {
@@ -101,10 +108,10 @@ impl Case<'_> {
         Approvals::update(&self.hook.project, dirs, spend).unwrap_or(false)
     }
 
-    /// Returns the code, if the request could be stored.
-    fn file_request(&self, open: &[&Finding]) -> Option<String> {
+    /// Returns the code.
+    fn file_request(&self, open: &[&Finding]) -> Result<String> {
         let Self { hook, call, .. } = *self;
-        let dirs = hook.state()?;
+        let dirs = hook.state().ok_or(Error::NoHome)?;
         let request = Request {
             code: String::new(),
             at: hook.arrived,
@@ -117,7 +124,7 @@ impl Case<'_> {
             findings: masked(open),
             refused: false,
         };
-        Approvals::update(&hook.project, dirs, |approvals| approvals.request(request)).ok()
+        Approvals::update(&hook.project, dirs, |approvals| approvals.request(request))
     }
 
     fn log(&self, outcome: Outcome, findings: &[&Finding], code: Option<String>) {

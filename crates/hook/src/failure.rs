@@ -3,7 +3,6 @@
 use std::fmt;
 
 use bearing_catalogue::rules::unclear;
-use bearing_catalogue::secrets::mask;
 use bearing_hosts::Host;
 use bearing_model::{Answer, Call, Detail, EventKind, Finding, Reply};
 use bearing_policy::Progress;
@@ -27,7 +26,7 @@ pub enum Failure {
 impl fmt::Display for Failure {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Fault(fault) => out.write_str(&message::shortened(&mask(fault), 120)),
+            Self::Fault(fault) => out.write_str(&message::fault(fault)),
             Self::TooLarge => write!(out, "the event is past the limit of {} MB", LARGEST_EVENT >> 20),
             Self::Late | Self::Stuck => write!(out, "the deadline of {} seconds passed", DEADLINE.as_secs()),
         }
@@ -108,7 +107,12 @@ fn findings(hook: &Hook, call: &Call, so_far: SoFar, failure: &Failure) -> Vec<F
 }
 
 fn never_blocking(kind: EventKind, failure: &Failure) -> Reply {
-    let notice = matches!(failure, Failure::Fault(_))
-        .then(|| format!("Bearing's {} hook failed: {failure}. Run `{} doctor`.", kind.name(), bearing_command()));
+    let notice = match (failure, kind) {
+        (Failure::Fault(_), _) => {
+            Some(format!("Bearing's {} hook failed: {failure}. Run `{} doctor`.", kind.name(), bearing_command()))
+        }
+        (Failure::Late | Failure::Stuck, EventKind::Prompt) => Some(message::no_checkpoint(&failure.to_string())),
+        _ => None,
+    };
     Reply { answer: Answer::Silent, notice }
 }

@@ -1,4 +1,6 @@
-//! The guard's verdict on an action, for the pre-tool hook and for `bearing check` alike. It writes nothing.
+//! The guard's verdict on an action, for the pre-tool hook and for `bearing check` alike.
+//!
+//! It records no decision. All that it writes is the push gate's cache of file hashes, in the state folder.
 
 use std::cmp::Reverse;
 use std::path::Path;

@@ -17,6 +17,10 @@ pub fn how_to_approve(bearing: &str, code: &str) -> String {
     format!(", or ask the owner to run: {bearing} approve {code}")
 }
 
+pub fn no_checkpoint(cause: &str) -> String {
+    format!("Bearing saved no checkpoint of your uncommitted work at this prompt: {}.", fault(cause))
+}
+
 /// For the agent. `caveat` follows the harm, and `ending` the safer way; neither is ever shortened.
 pub fn stopped(findings: &[&Finding], caveat: &str, ending: &str) -> String {
     lines("Stopped: ", findings, caveat, ending)
@@ -36,7 +40,8 @@ fn lines(opening: &str, findings: &[&Finding], caveat: &str, ending: &str) -> St
 }
 
 fn line(opening: &str, finding: &Finding, caveat: &str, ending: &str) -> String {
-    let tidy = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    // A file's name can hold control characters, and hosts print this on a terminal.
+    let tidy = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").replace(char::is_control, "?");
     let fragment = if finding.fragment.is_empty() { "this".to_owned() } else { excerpt(&finding.fragment, 4 * ROOM) };
     let mut parts = [tidy(&fragment), tidy(&mask(&finding.harm)), tidy(&mask(&finding.safer))];
     let whole =
@@ -58,6 +63,16 @@ pub fn shortened(text: &str, characters: usize) -> String {
         return text.to_owned();
     }
     text.chars().take(characters.saturating_sub(1)).chain(['…']).collect()
+}
+
+/// An error, masked. A long one loses its middle, which is a path, and keeps the cause at its end.
+pub fn fault(error: &str) -> String {
+    const KEPT: usize = 160;
+    let error = mask(error);
+    match error.char_indices().nth_back(KEPT).map(|(at, _)| error.split_at(at)) {
+        Some((start, end)) => shortened(start, KEPT) + end,
+        None => error.into_owned(),
+    }
 }
 
 #[cfg(test)]

@@ -4,13 +4,16 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use bearing_model::{Change, Content, Effect, Step};
-use bearing_workspace::session::Touch;
+use bearing_workspace::session::{Call, Session, Touch};
 
 /// Files past this many are judged by their times alone.
 const MOST_TOUCHES: usize = 500;
+const FORMATTERS: [&str; 10] =
+    ["black", "clang-format", "gofmt", "goimports", "isort", "prettier", "rubocop", "rustfmt", "shfmt", "swiftformat"];
+const FORMATTING_VERBS: [&str; 3] = ["fix", "fmt", "format"];
 
 /// The files that the steps write or remove, as they are now.
-pub fn touches(steps: &[Step]) -> Vec<Touch> {
+pub fn touches(steps: &[Step], session: &Session, root: &Path) -> Vec<Touch> {
     // A stash can bring the owner's edits back into a file that looks clean beforehand.
     if stash_verbs(steps).any(|verb| matches!(verb, "pop" | "apply" | "branch")) {
         return Vec::new();
@@ -30,8 +33,22 @@ pub fn touches(steps: &[Step]) -> Vec<Touch> {
             _ => drop(origins.entry(path).or_default()),
         }
     }
-    let files = origins.into_iter().filter(|(path, _)| !path.starts_with("/dev") || path.starts_with("/dev/shm"));
+    // A formatter names no files. Those that the session has written are watched, so that they stay its own.
+    let calls = if steps.iter().any(formats) { session.journal().unwrap_or_default().calls } else { Vec::new() };
+    let mut known: HashSet<&Path> = origins.keys().copied().collect();
+    let written =
+        calls.iter().rev().flat_map(Call::written).filter(|path| path.starts_with(root) && known.insert(path));
+    let named = origins.into_iter().filter(|(path, _)| !path.starts_with("/dev") || path.starts_with("/dev/shm"));
+    let files = named.chain(written.map(|path| (path, None)));
     files.take(MOST_TOUCHES).map(|(path, origin)| Touch::before_call(path, origin.as_deref())).collect()
+}
+
+/// Other commands are not watched: the owner may well save a file while the tests run.
+fn formats(step: &Step) -> bool {
+    let Effect::Run { program, args } = &step.effect else { return false };
+    let has = |words: &[&str]| args.iter().any(|arg| words.contains(&arg.as_str()));
+    let has_verb = args.iter().take(2).any(|arg| FORMATTING_VERBS.contains(&arg.as_str()));
+    (FORMATTERS.contains(&program.as_str()) || has_verb || has(&["--fix", "--write"])) && !has(&["--check", "--diff"])
 }
 
 /// Whether the first thing that the steps do to the stash is add to it.

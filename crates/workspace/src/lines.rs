@@ -38,5 +38,12 @@ pub fn recent_naming<T: Format>(path: &Path, bytes: u64, word: &str) -> Result<V
 
 /// A line that a full disk or a killed hook cut short must not hide the others. A newer format is still an error.
 fn decode<'a, T: Format>(path: &Path, lines: impl Iterator<Item = &'a [u8]>) -> Result<Vec<T>> {
-    lines.map(|line| store::decode(path, line)).filter(|line| !matches!(line, Err(Error::Corrupt { .. }))).collect()
+    let is_damaged = |line: &Result<T>| matches!(line, Err(Error::Corrupt { .. }));
+    let whole = |line: &[u8]| {
+        // A cut line has no newline, so the next one continues it.
+        let last = || line.get(memchr::memmem::rfind(line, br#"{"version":"#)?..);
+        let readable = |text| Some(store::decode(path, text)).filter(|it| !is_damaged(it));
+        readable(line).or_else(|| readable(last()?))
+    };
+    lines.filter_map(whole).collect()
 }

@@ -1,6 +1,8 @@
 //! A tool is about to run: judge it, copy what it could destroy, answer, and note that it starts.
 
-use bearing_model::{Action, Answer, Call, Finding, Reply, Verdict};
+use std::path::PathBuf;
+
+use bearing_model::{Action, Answer, Call, Effect, Finding, Reply, Step, Verdict};
 use bearing_policy::Assessment;
 use bearing_workspace::Disk;
 use bearing_workspace::checkpoint::{Cause, Checkpoints, Dropped, Wanted};
@@ -32,14 +34,22 @@ pub fn handle(hook: &Hook, call: &Call) -> Reply {
 /// Returns what a stop should add about content that has no copy.
 fn checkpoint(hook: &Hook, call: &Call, assessment: &Assessment, disk: &Disk) -> &'static str {
     let dropped: Vec<_> = assessment.steps.iter().filter_map(|step| Dropped::by(&step.effect)).collect();
-    let is_needed = assessment.verdict() != Verdict::Deny && !(assessment.at_risk.is_empty() && dropped.is_empty());
+    let at_risk: Vec<_> = assessment.at_risk.iter().cloned().chain(doomed_history(hook, assessment)).collect();
+    let is_needed = assessment.verdict() != Verdict::Deny && !(at_risk.is_empty() && dropped.is_empty());
     let Some(dirs) = hook.state().filter(|_| is_needed) else { return "" };
     let cause = Cause::Discard { action: excerpt(&action::headline(&call.action), 200) };
-    match Checkpoints::of(&hook.project, dirs).save(cause, Wanted::these(&assessment.at_risk, dropped, disk)) {
+    match Checkpoints::of(&hook.project, dirs).save(cause, Wanted::these(&at_risk, dropped, disk)) {
         Ok(saved) if saved.left_out.is_empty() => "",
         Ok(_) => " (too large to save for undo)",
         Err(_) => " (no copy could be saved for undo)",
     }
+}
+
+/// The project's `.git`, if the call deletes all of it.
+fn doomed_history(hook: &Hook, assessment: &Assessment) -> Option<PathBuf> {
+    let git = hook.project.root.join(".git");
+    let deletes_it = |step: &Step| matches!(&step.effect, Effect::Delete { path } if git.starts_with(path));
+    assessment.steps.iter().any(deletes_it).then_some(git)
 }
 
 fn record_start(hook: &Hook, call: &Call, assessment: &Assessment, disk: &Disk, asked: Vec<Finding>) {
@@ -56,7 +66,7 @@ fn record_start(hook: &Hook, call: &Call, assessment: &Assessment, disk: &Disk, 
         agent: event.agent.clone(),
         checkout: hook.project.root.clone().into(),
         runs: matches!(call.action, Action::Shell { .. } | Action::Mcp { .. } | Action::Opaque { .. }),
-        touches: touches::touches(&assessment.steps),
+        touches: touches::touches(&assessment.steps, &session, &hook.project.root),
         stashing: stashing.and_then(Result::ok),
         asked,
     };

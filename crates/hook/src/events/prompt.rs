@@ -1,8 +1,8 @@
 //! A turn begins: the owner's unsaved work is copied before the agent can run anything that the guard cannot read.
 
 use bearing_model::Reply;
-use bearing_workspace::Result;
 use bearing_workspace::checkpoint::{Cause, Checkpoints, Wanted};
+use bearing_workspace::{Error, Result};
 
 use crate::hook::Hook;
 use crate::{message, turn};
@@ -11,9 +11,12 @@ pub fn handle(hook: &Hook) -> Result<Reply> {
     let (Some(dirs), Some(session)) = (hook.state(), hook.session()) else { return Ok(Reply::default()) };
     let project = &hook.project;
     // Outside git, and with no git, nothing says which files are unsaved.
-    let status = project.git.as_ref().and_then(|_| project.git().status_with_ignored(&[]).ok());
+    let (status, mut notice) = match project.git.as_ref().map(|_| project.git().status_with_ignored(&[])) {
+        Some(Ok(status)) => (Some(status), None),
+        None | Some(Err(Error::NoGit(_))) => (None, None),
+        Some(Err(error)) => (None, Some(message::no_checkpoint(&error.to_string()))),
+    };
     let marked = turn::mark(hook, status.as_ref());
-    let mut notice = None;
     if let Some(status) = &status {
         let saved = Checkpoints::of(project, dirs).save(Cause::Prompt, Wanted::everything(&project.root, status)?)?;
         notice = saved.left_out.first().map(|path| {

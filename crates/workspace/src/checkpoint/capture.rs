@@ -145,7 +145,8 @@ impl Checkpoints {
         cache.added += self.copy_staged(&wanted, &mut new)? + self.copy_refs(&wanted.dropped, &mut new)?;
         let listed = store::encode(&cache_file, &new)?;
         let digest = hash(&listed);
-        let is_new = digest != cache.newest && !new.items.is_empty();
+        let is_kept = digest == cache.newest && self.get(cache.newest_id).is_ok_and(|newest| newest.is_some());
+        let is_new = !is_kept && !new.items.is_empty();
         if is_new {
             (new.id, new.at) = (self.shelf.ids().last().map_or(1, |last| last + 1), Timestamp::now());
             store::save(&self.shelf.list_file(new.id), &new)?;
@@ -155,7 +156,8 @@ impl Checkpoints {
         if is_new && self.shelf.is_due(new.id, cache.added) {
             cache.added = 0;
             store::save(&cache_file, &cache)?;
-            self.shelf.prune()?;
+            // The checkpoint is saved all the same, and the daily sweep reports what is wrong.
+            let _ = self.shelf.prune();
         } else if is_new || learnt {
             store::save(&cache_file, &cache)?;
         }
@@ -170,7 +172,7 @@ impl Checkpoints {
         for (path, file) in &wanted.files {
             let changed = i128::from(file.ctime()) * 1_000_000_000 + i128::from(file.ctime_nsec());
             let stamp = format!("{}:{}:{}:{changed}", file.dev(), file.ino(), file.len());
-            let object = if let Some(known) = cache.objects.get(&stamp) {
+            let object = if let Some(known) = cache.objects.get(&stamp).filter(|it| self.shelf.holds(it, file.len())) {
                 known.clone()
             } else if let Ok(content) = content_of(path) {
                 let object = hash(&content);

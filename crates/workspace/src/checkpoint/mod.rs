@@ -97,6 +97,13 @@ impl Checkpoints {
         Self { shelf: Shelf(project.state_dir(dirs).join(FOLDER)), root: project.root }
     }
 
+    /// For a terminal. Outside git only the checkpoints themselves show which folder above was the project.
+    pub fn nearest(project: &Project, dirs: &Dirs) -> Self {
+        let folders = project.root.ancestors().filter(|_| project.git.is_none());
+        let mut above = folders.map(|root| Self::of(&Project { root: root.to_owned(), git: None }, dirs));
+        above.find(|it| !it.shelf.ids().is_empty()).unwrap_or_else(|| Self::of(project, dirs))
+    }
+
     /// This checkout's, and those of worktrees that are gone, newest first.
     pub fn list(&self) -> impl Iterator<Item = Result<Checkpoint>> {
         let all = self.shelf.ids().into_iter().rev().filter_map(|id| self.get(id).transpose());
@@ -137,12 +144,17 @@ impl Shelf {
         self.objects().join(name)
     }
 
+    /// The size tells a copy that a power cut left empty or short.
+    fn holds(&self, name: &str, size: u64) -> bool {
+        self.object(name).metadata().is_ok_and(|copy| copy.len() == size)
+    }
+
     /// Stores content under a name, unless it is there. Returns the bytes added.
     fn put(&self, name: &str, content: &[u8]) -> Result<u64> {
-        let file = self.object(name);
-        if file.exists() {
+        if self.holds(name, content.len() as u64) {
             return Ok(0);
         }
+        let file = self.object(name);
         store::make_private_parent(&file)?;
         store::write_atomically(&file, content)?;
         Ok(content.len() as u64)

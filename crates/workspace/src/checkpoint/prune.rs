@@ -6,16 +6,17 @@ use std::path::{Path, PathBuf};
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::{Checkpoint, FOLDER, Shelf};
+use super::{Cause, Checkpoint, FOLDER, Shelf};
 use crate::{IoContext, Result, store};
 
+/// Of those at prompts, and again of the others: one busy turn must not push out the copy of the owner's work.
 const MOST_KEPT: usize = 200;
 const KEPT_FOR: SignedDuration = SignedDuration::from_hours(30 * 24);
 const MOST_BYTES: u64 = 1 << 30;
 
 pub(crate) fn prune(project_state: &Path) -> Result<()> {
     let shelf = Shelf(project_state.join(FOLDER));
-    if shelf.ids().is_empty() {
+    if !shelf.objects().exists() {
         return Ok(());
     }
     let _held = shelf.lock()?;
@@ -35,22 +36,25 @@ impl Shelf {
         let mut needed: HashSet<PathBuf> = HashSet::new();
         let mut bytes = 0;
         let mut surplus = Vec::new();
-        for (rank, id) in self.ids().into_iter().rev().enumerate() {
+        let (mut prompts, mut others) = (0, 0);
+        for id in self.ids().into_iter().rev() {
             let file = self.list_file(id);
-            if rank >= MOST_KEPT || bytes > MOST_BYTES || store::modified(&file) < Some(cutoff) {
+            if bytes > MOST_BYTES || store::modified(&file) < Some(cutoff) {
                 surplus.push(file);
                 continue;
             }
-            let items = store::load::<Checkpoint>(&file)?.into_iter().flat_map(|kept| kept.items);
-            let objects = items.map(|item| self.object(&item.object)).filter(|object| needed.insert(object.clone()));
+            let Some(Checkpoint { cause, items, .. }) = store::load(&file)? else { continue };
+            let rank = if cause == Cause::Prompt { &mut prompts } else { &mut others };
+            *rank += 1;
+            if *rank > MOST_KEPT {
+                surplus.push(file);
+                continue;
+            }
+            let objects = items.iter().map(|item| self.object(&item.object)).filter(|it| needed.insert(it.clone()));
             bytes += size(&file) + objects.map(|object| size(&object)).sum::<u64>();
         }
-        if surplus.is_empty() {
-            return Ok(());
-        }
-        // The caches go first, because they promise that objects exist.
+        // These include what a killed hook or a full disk left half written.
         let unneeded = store::children(&self.objects()).into_iter().filter(|object| !needed.contains(object));
-        let mut going = store::children(&self.caches()).into_iter().chain(surplus).chain(unneeded);
-        going.try_for_each(|file| fs::remove_file(&file).at(&file))
+        surplus.into_iter().chain(unneeded).try_for_each(|file| fs::remove_file(&file).at(&file))
     }
 }

@@ -13,8 +13,11 @@ use crate::git::Git;
 use crate::{Error, IoContext, Project, Result};
 
 impl Item {
-    /// Whether restoring it would change nothing.
+    /// Whether restoring it would change nothing, or would wind back a repository that is still there.
     pub fn is_in_place(&self) -> bool {
+        if self.git_folder().is_some_and(|git| git.join("HEAD").exists()) {
+            return true;
+        }
         let holds_it = |file: &fs::Metadata| {
             file.len() <= LARGEST_FILE && content_of(&self.path).is_ok_and(|content| hash(&content) == self.object)
         };
@@ -48,6 +51,11 @@ impl Item {
         self.path.ancestors().enumerate().find(is_wrong).map(|(_, path)| path.to_owned())
     }
 
+    /// The `.git` folder that it is a part of.
+    fn git_folder(&self) -> Option<&Path> {
+        self.path.ancestors().skip(1).find(|above| above.ends_with(".git"))
+    }
+
     fn checkout(&self) -> Option<Project> {
         Project::checkout_of(self.path.parent()?)
     }
@@ -63,7 +71,9 @@ impl Contents {
     }
 
     /// Returns the items as restored: a branch may have come back under another name.
-    pub fn restore(self) -> Result<Vec<Item>> {
+    pub fn restore(mut self) -> Result<Vec<Item>> {
+        // A repository's HEAD comes last, so that a restore that was cut short can be run again.
+        self.0.sort_by_key(|(item, _)| item.git_folder().is_some() && item.path.ends_with("HEAD"));
         self.0.into_iter().map(|(item, content)| put_back(item, &content)).collect()
     }
 }
@@ -88,6 +98,12 @@ fn put_back(mut item: Item, content: &[u8]) -> Result<Item> {
     let path = item.path.0.clone();
     let git = Git::at(&path);
     let unpack = || git.fed(&["unpack-objects", "-q"], content);
+    if path.ends_with("HEAD") && item.git_folder().is_some() && path.with_file_name("config").exists() {
+        // Git needs these even when they are empty, and a checkpoint holds no folders.
+        for folder in ["objects", "refs"].map(|name| path.with_file_name(name)) {
+            fs::create_dir_all(&folder).at(&folder)?;
+        }
+    }
     match &mut item.kind {
         Kind::File { mode } => replace(&path, |draft| {
             let mut file = fs::File::create_new(draft)?;

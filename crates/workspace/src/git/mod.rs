@@ -2,6 +2,7 @@
 
 pub mod children;
 mod status;
+mod unwatched;
 
 use std::ffi::OsStr;
 use std::path::Path;
@@ -59,4 +60,8 @@ impl<'a> Git<'a> {
     pub fn text<S: AsRef<OsStr>>(&self, args: &[S]) -> Result<String> {
         Ok(String::from_utf8_lossy(&self.bytes(args)?).trim_end().to_owned())
     }
+}
+
+fn with_paths<'a>(args: &[&'a str], paths: impl Iterator<Item = &'a Path>) -> Vec<&'a OsStr> {
+    args.iter().copied().chain(["--"]).map(OsStr::new).chain(paths.map(Path::as_os_str)).collect()
 }

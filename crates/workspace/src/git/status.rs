@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use super::Git;
+use super::{Git, with_paths};
 use crate::Result;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -47,15 +47,16 @@ impl Git<'_> {
         self.status_with(&[], &[])
     }
 
-    /// What differs from HEAD at or below the paths, and what is ignored there.
+    /// What differs from HEAD at or below the paths, whether or not git watches it, and what is ignored there.
     pub fn status_with_ignored(&self, paths: &[&Path]) -> Result<Status> {
-        self.status_with(&["--ignored=matching"], paths)
+        let mut status = self.status_with(&["--ignored=matching"], paths)?;
+        self.unwatched_edits(paths)?.into_iter().for_each(|edit| status.add_unwatched(edit));
+        Ok(status)
     }
 
     fn status_with(&self, options: &[&str], paths: &[&Path]) -> Result<Status> {
         let fixed = ["status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "-uall"];
-        let options = fixed.iter().chain(&["--ignore-submodules=none"]).chain(options).chain(&["--"]);
-        let args: Vec<&OsStr> = options.map(OsStr::new).chain(paths.iter().map(|path| path.as_os_str())).collect();
+        let args = with_paths(&[&fixed[..], &["--ignore-submodules=none"], options].concat(), paths.iter().copied());
         let mut status = Status::default();
         for record in self.bytes(&args)?.split(|&byte| byte == 0) {
             status.read(record);
@@ -65,6 +66,14 @@ impl Git<'_> {
 }
 
 impl Status {
+    /// Git has listed the file already if it is also staged.
+    fn add_unwatched(&mut self, edit: Changed) {
+        match self.changed.iter_mut().find(|listed| listed.path == edit.path) {
+            Some(Changed { state: State::Tracked { unstaged, .. }, .. }) => *unstaged = true,
+            _ => self.changed.push(edit),
+        }
+    }
+
     fn read(&mut self, record: &[u8]) {
         let columns = match record.first() {
             Some(b'1') => 9,

@@ -24,6 +24,7 @@ use crate::git::Status;
 use crate::{Dirs, Project, Result, store};
 use cache::Cache;
 pub(crate) use hash::id_of;
+pub(crate) use listing::records;
 
 pub const PLANS_DIR: &str = "docs/plans";
 pub const HANDOFF_DIR: &str = "docs/handoff";
