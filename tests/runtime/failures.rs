@@ -159,3 +159,17 @@ fn a_files_name_cannot_put_control_characters_into_a_stop() {
     repo.write("odd\n\x1b[2J.md", "mine");
     assert!(Agent::claude(&repo).tries("rm odd*").is("ask").contains("odd ?[2J.md"));
 }
+
+#[test]
+fn a_stop_says_when_the_deadline_cut_its_checkpoint_short() {
+    let shop = Scratch::shop("");
+    let path = slow_git(&shop);
+    let git = shop.sh("command -v git");
+    shop.write(
+        "../slow/git",
+        format!("#!/bin/sh\ncase \"$*\" in *pack-objects*) sleep 60;; esac\nexec '{git}' \"$@\"\n"),
+    );
+    let agent = Agent::codex(&shop);
+    let said = Said::by(agent.hook().env("PATH", path), agent.shell_call("git branch -D old-unmerged"));
+    assert!(said.is("deny").contains("no copy could be saved"), "{said:?}");
+}

@@ -259,3 +259,29 @@ fn the_oldest_checkpoints_go_once_the_newer_fill_the_space() {
     assert_eq!(sweep_after(&repo, grow), [3, 4]);
     assert_eq!(repo.sh("ls ../.local/state/bearing/projects/*/checkpoints/objects").lines().count(), 2);
 }
+
+#[test]
+fn last_with_a_path_reaches_past_later_work_and_leaves_it_alone() {
+    let shop = Scratch::shop("");
+    let agent = Agent::codex(&shop);
+    agent.prompt();
+    agent.runs_unseen("rm -r notes");
+    agent.prompt();
+    shop.write("src/app.js", "later");
+    shop.bearing(&["undo", "--last", "docs"]).assert().code(1);
+    shop.bearing(&["undo", "--last", "notes"]).assert().success();
+    assert_eq!(shop.read("notes/ideas.md") + &shop.read("src/app.js"), "Only copy of an idea.\nlater");
+}
+
+#[test]
+fn a_deleted_project_comes_back_in_an_empty_folder_of_its_name() {
+    let shop = Scratch::shop("");
+    let picture = || shop.sh("git rev-parse HEAD stash; cat notes/ideas.md src/app.js .env");
+    let before = picture();
+    Agent::codex(&shop).tries(&format!("rm -rf '{}'", shop.repo.display())).code();
+    fs::remove_dir_all(&shop.repo).unwrap();
+    fs::create_dir(&shop.repo).unwrap();
+    undo_last(&shop);
+    assert_eq!(picture(), before);
+    assert!(!shop.repo.join("node_modules").exists());
+}

@@ -29,11 +29,11 @@ pub struct Summary {
 
 /// What to restore.
 #[derive(Clone, Debug)]
-pub enum Choice {
-    /// The newest checkpoint that would bring something back.
-    Last,
-    /// With paths, only the files at or below them.
-    Id { id: u64, paths: Vec<PathBuf> },
+pub struct Choice {
+    /// `None` for the newest checkpoint that would bring something back.
+    pub id: Option<u64>,
+    /// If there are any, only the files at or below them.
+    pub paths: Vec<PathBuf>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -74,24 +74,26 @@ pub fn restore(context: &Context, choice: &Choice) -> Result<Restored> {
 
 fn choose(context: &Context, choice: &Choice) -> Result<(Checkpoint, Vec<Item>)> {
     let checkpoints = checkpoints(context);
-    let Choice::Id { id, paths } = choice else {
+    let places: Vec<PathBuf> = choice.paths.iter().map(|path| place(context, path)).collect::<Result<_>>()?;
+    let is_below = |item: &Item, place: &PathBuf| item.is_file() && item.path.starts_with(place);
+    let is_wanted = |item: &&Item| places.is_empty() || places.iter().any(|place| is_below(item, place));
+    let Some(id) = choice.id else {
         for checkpoint in checkpoints.list() {
             let checkpoint = checkpoint?;
-            let items = missing(&checkpoint.items);
+            let items = missing(checkpoint.items.iter().filter(is_wanted));
             if !items.is_empty() {
                 return Ok((checkpoint, items));
             }
         }
-        return Err(Refusal::new("No checkpoint holds anything that is missing or different now", LIST).into());
+        let there = if places.is_empty() { "" } else { " there" };
+        let cause = format!("No checkpoint holds anything{there} that is missing or different now");
+        return Err(Refusal::new(cause, LIST).into());
     };
-    let checkpoint = checkpoints.get(*id)?.ok_or_else(|| Refusal::new(format!("There is no checkpoint {id}"), LIST))?;
-    let places: Vec<PathBuf> = paths.iter().map(|path| place(context, path)).collect::<Result<_>>()?;
-    let is_below = |item: &Item, place: &PathBuf| item.is_file() && item.path.starts_with(place);
+    let checkpoint = checkpoints.get(id)?.ok_or_else(|| Refusal::new(format!("There is no checkpoint {id}"), LIST))?;
     if let Some(place) = places.iter().find(|place| !checkpoint.items.iter().any(|item| is_below(item, place))) {
         let cause = format!("Checkpoint {id} does not hold {}", shown(place, &context.project.root));
         return Err(Refusal::new(cause, format!("`bearing undo {id} --dry-run` shows what it would restore")).into());
     }
-    let is_wanted = |item: &&Item| places.is_empty() || places.iter().any(|place| is_below(item, place));
     let items = missing(checkpoint.items.iter().filter(is_wanted));
     Ok((checkpoint, items))
 }

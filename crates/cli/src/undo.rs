@@ -17,7 +17,7 @@ const NAMES_IN_A_ROW: usize = 4;
 #[derive(Debug, Args)]
 #[command(
     group = ArgGroup::new("which"),
-    after_help = "Examples:\n  bearing undo\n  bearing undo --last\n  bearing undo 12 src/app.js"
+    after_help = "Examples:\n  bearing undo\n  bearing undo --last\n  bearing undo --last notes\n  bearing undo 12 src/app.js"
 )]
 pub struct Undo {
     /// The checkpoint to restore
@@ -25,9 +25,9 @@ pub struct Undo {
     id: Option<u64>,
     /// Only these files and folders
     paths: Vec<PathBuf>,
-    /// Restore the newest checkpoint that holds something that is now missing or different
-    #[arg(long, group = "which")]
-    last: bool,
+    /// Restore the newest checkpoint that holds something that is now missing or different; with paths, only there
+    #[arg(long, group = "which", value_name = "PATH", num_args = 0..)]
+    last: Option<Vec<PathBuf>>,
     /// Show what would be restored, and change nothing
     #[arg(long, requires = "which")]
     dry_run: bool,
@@ -39,7 +39,7 @@ pub struct Undo {
 impl Undo {
     pub fn run(self, out: &Output) -> Result<Outcome> {
         let context = Context::here()?;
-        match self.id.map(|id| Choice::Id { id, paths: self.paths }).or(self.last.then_some(Choice::Last)) {
+        match self.last.or(self.id.map(|_| self.paths)).map(|paths| Choice { id: self.id, paths }) {
             None => {
                 let checkpoints = undo::list(&context, if self.all { usize::MAX } else { LISTED })?;
                 out.report(&checkpoints, || listing(&checkpoints))?;
@@ -71,7 +71,7 @@ fn listing(checkpoints: &[Summary]) -> String {
         };
         format!("{STRONG}{:>4}{STRONG:#}  {}\n      {effect}\n", checkpoint.id, when(checkpoint))
     });
-    rows.collect::<String>() + "\nRestore with `bearing undo --last`, or `bearing undo ID [PATH...]`."
+    rows.collect::<String>() + "\nRestore with `bearing undo --last [PATH...]`, or `bearing undo ID [PATH...]`."
 }
 
 fn restored(verb: &str, from: &Summary) -> String {

@@ -79,11 +79,13 @@ pub fn reply(hook: &Hook, failure: &Failure) -> Reply {
     if let Some(answer) = so_far.answer {
         return answer.into();
     }
+    // Between the verdict and the answer, the time goes into the checkpoint.
+    let caveat = if so_far.is_judged { message::NO_COPY } else { "" };
     let findings = findings(hook, call, so_far, failure);
     match (failure, findings.iter().find(|finding| finding.verdict.stops())) {
         (Failure::Stuck, Some(finding)) => Answer::Deny(message::stopped(&[finding], "", message::NO_STATE)).into(),
         (Failure::Stuck, None) => Reply::default(),
-        _ => decide(hook, call, findings, "").answer.into(),
+        _ => decide(hook, call, findings, caveat).answer.into(),
     }
 }
 

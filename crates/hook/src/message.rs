@@ -11,6 +11,7 @@ const LEAST: [usize; 3] = [32, 70, 40];
 const MOST_LINES: usize = 5;
 
 pub const NO_APPROVAL: &str = ". Bearing always refuses this, so do not retry it.";
+pub const NO_COPY: &str = " (no copy could be saved for undo)";
 pub const NO_STATE: &str = ". Bearing cannot store an approval here; leave it to the owner.";
 
 pub fn how_to_approve(bearing: &str, code: &str) -> String {

@@ -1,8 +1,9 @@
 //! A tool is about to run: judge it, copy what it could destroy, answer, and note that it starts.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use bearing_model::{Action, Answer, Call, Effect, Finding, Reply, Step, Verdict};
+use bearing_catalogue::paths::is_rebuildable;
+use bearing_model::{Action, Answer, Call, Effect, Facts, Finding, Reply, Step, Verdict};
 use bearing_policy::Assessment;
 use bearing_workspace::Disk;
 use bearing_workspace::checkpoint::{Cause, Checkpoints, Dropped, Wanted};
@@ -12,7 +13,7 @@ use bearing_workspace::session::Start;
 use crate::decide::{Decision, decide};
 use crate::failure::SoFar;
 use crate::hook::Hook;
-use crate::{Scene, action, journey, judge, touches};
+use crate::{Scene, action, journey, judge, message, touches};
 
 pub fn handle(hook: &Hook, call: &Call) -> Reply {
     journey::keep_watch(hook, call);
@@ -34,22 +35,24 @@ pub fn handle(hook: &Hook, call: &Call) -> Reply {
 /// Returns what a stop should add about content that has no copy.
 fn checkpoint(hook: &Hook, call: &Call, assessment: &Assessment, disk: &Disk) -> &'static str {
     let dropped: Vec<_> = assessment.steps.iter().filter_map(|step| Dropped::by(&step.effect)).collect();
-    let at_risk: Vec<_> = assessment.at_risk.iter().cloned().chain(doomed_history(hook, assessment)).collect();
+    let at_risk = [assessment.at_risk.clone(), lost_with_history(&hook.project.root, &assessment.steps, disk)].concat();
     let is_needed = assessment.verdict() != Verdict::Deny && !(at_risk.is_empty() && dropped.is_empty());
     let Some(dirs) = hook.state().filter(|_| is_needed) else { return "" };
     let cause = Cause::Discard { action: excerpt(&action::headline(&call.action), 200) };
     match Checkpoints::of(&hook.project, dirs).save(cause, Wanted::these(&at_risk, dropped, disk)) {
         Ok(saved) if saved.left_out.is_empty() => "",
         Ok(_) => " (too large to save for undo)",
-        Err(_) => " (no copy could be saved for undo)",
+        Err(_) => message::NO_COPY,
     }
 }
 
-/// The project's `.git`, if the call deletes all of it.
-fn doomed_history(hook: &Hook, assessment: &Assessment) -> Option<PathBuf> {
-    let git = hook.project.root.join(".git");
-    let deletes_it = |step: &Step| matches!(&step.effect, Effect::Delete { path } if git.starts_with(path));
-    assessment.steps.iter().any(deletes_it).then_some(git)
+/// What goes with the repository, if the call deletes all of `.git` or the folder that holds it.
+fn lost_with_history(root: &Path, steps: &[Step], disk: &Disk) -> Vec<PathBuf> {
+    let deletes =
+        |it: &Path| steps.iter().any(|step| matches!(&step.effect, Effect::Delete { path } if it.starts_with(path)));
+    let unsaved = if deletes(root) { disk.unsaved(&[root.to_owned()]).unwrap_or_default() } else { Vec::new() };
+    let by_hand = unsaved.into_iter().map(|it| it.path).filter(|it| !it.strip_prefix(root).is_ok_and(is_rebuildable));
+    by_hand.chain(Some(root.join(".git")).filter(|git| deletes(git))).collect()
 }
 
 fn record_start(hook: &Hook, call: &Call, assessment: &Assessment, disk: &Disk, asked: Vec<Finding>) {
