@@ -81,7 +81,7 @@ pub fn checkpoints(Desk { cx, .. }: &Desk, paging: Paging) -> Result<Value> {
 }
 
 pub fn restore(Desk { cx, .. }: &Desk, Numbered { id }: Numbered) -> Result<Value> {
-    Ok(json!(undo::restore(cx, &Choice::Id { id, paths: Vec::new() })?))
+    Ok(json!(undo::restore(cx, &Choice { id: Some(id), paths: Vec::new() })?))
 }
 
 pub fn journeys(desk: &Desk, paging: Paging) -> Result<Value> {
