@@ -186,3 +186,51 @@ fn a_turn_whose_start_was_missed_is_judged_by_its_own_calls() {
     shop.hook("claude", "post-tool", &event("PostToolUse", write));
     sent_back(shop.hook("claude", "stop", &event("Stop", json!({}))));
 }
+
+#[test]
+fn moving_to_what_a_commit_already_held_is_not_work() {
+    const OLD: &str = "git switch -qc other; echo theirs > app.js; echo x > more.js; git add -A
+        GIT_COMMITTER_DATE='2020-01-01 00:00' git commit -qm theirs; git switch -q main";
+    for (before, turn, is_work) in [
+        (OLD, "git switch -q other", false),
+        (OLD, "git pull -q --ff-only . other", false),
+        ("echo mine > app.js; touch loose.js", "git stash -q", false),
+        ("echo mine > app.js; touch loose.js", "git stash -qu", false),
+        ("true", "mkdir __pycache__; touch __pycache__/a.pyc npm-debug.log", false),
+        ("true", "mkdir build; touch build/release.js", true),
+        (OLD, "git switch -q other; echo mine >> more.js", true),
+        (OLD, "git switch -q other; echo mine >> more.js; git commit -qam mine", true),
+        (OLD, "git merge -q --no-ff other -m merge", true),
+        ("echo a > app.js; echo b > app.test.js", "git checkout -q app.js", true),
+        ("touch one.js two.js", "rm one.js", true),
+    ] {
+        let shop = project(CHECK);
+        shop.sh(before);
+        prompt(&shop);
+        shop.sh(turn);
+        let reply = stop(&shop);
+        assert!(if is_work { reply["decision"] == "block" } else { reply.is_null() }, "{turn}: {reply}");
+    }
+}
+
+#[test]
+fn removing_the_config_does_not_silence_the_turn_that_did_it() {
+    let shop = after_edit(CHECK, "bug");
+    shop.sh("rm bearing.toml");
+    assert_has(let_go(stop(&shop)), &["not verified", "changed or removed: test"]);
+    prompt(&shop);
+    shop.write("app.js", "more");
+    assert_eq!(stop(&shop), Value::Null);
+}
+
+#[test]
+fn a_damaged_turn_is_replaced_and_an_unreadable_one_names_its_cause() {
+    const TURN: &str = "turn=$(echo ../.local/state/bearing/projects/*/sessions/*/turn-*.json)";
+    let shop = after_edit(CHECK, "new");
+    shop.sh(&format!("{TURN}; echo '{{' > $turn"));
+    assert_eq!([stop(&shop), prompt(&shop)], [Value::Null, Value::Null]);
+    shop.write("app.js", "newer");
+    sent_back(stop(&shop));
+    shop.sh(&format!("{TURN}; rm $turn; mkdir $turn"));
+    assert_has(let_go(stop(&shop)), &["Is a directory"]);
+}

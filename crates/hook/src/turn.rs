@@ -13,16 +13,16 @@ pub fn mark(hook: &Hook, status: Option<&Status>) -> Result<()> {
     let is_gated = hook.settings().activated && hook.event().agent.is_none();
     let Some((dirs, session)) = hook.state().zip(hook.session()).filter(|_| is_gated) else { return Ok(()) };
     let (project, detail) = (&hook.project, &hook.event().detail);
-    let earlier = Turn::load(&session, project)?;
-    if let Some(turn) = earlier.as_ref().filter(|turn| turn.phase != Phase::Over) {
-        let is_prompt = matches!(detail, Detail::Prompt { .. });
-        if is_prompt && turn.phase == Phase::SentBack && hook.host().can.continuation_is_prompt {
-            return Turn { phase: Phase::Open, ..turn.clone() }.save(&session, project);
+    let may_be_continuation = hook.host().can.continuation_is_prompt && matches!(detail, Detail::Prompt { .. });
+    let is_from_user = *detail == (Detail::Prompt { from_user: true });
+    // A turn holds every uncommitted file's id, so it is read only if it may go on.
+    let earlier = if is_from_user && !may_be_continuation { None } else { Turn::load(&session, project)? };
+    match earlier {
+        Some(turn) if turn.phase == Phase::SentBack && may_be_continuation => {
+            Turn { phase: Phase::Open, ..turn }.save(&session, project)
         }
-        if *detail != (Detail::Prompt { from_user: true }) {
-            return Ok(());
-        }
+        Some(turn) if turn.phase != Phase::Over && !is_from_user => Ok(()),
+        _ => Turn::begin(Snapshot::take_in_hook(project, dirs, status)?, hook.settings().checks.clone())
+            .start(&session, project),
     }
-    let turn = Turn::begin(Snapshot::take_in_hook(project, dirs, status)?, hook.settings().checks.clone());
-    if earlier.as_ref() == Some(&turn) { Ok(()) } else { turn.save(&session, project) }
 }

@@ -10,6 +10,8 @@ use crate::session::Session;
 use crate::snapshot::Snapshot;
 use crate::{Dirs, Project, Result, store};
 
+const STARTED: &str = "started";
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Turn {
     /// The files before the agent touched them, so the owner's earlier edits are in it.
@@ -39,12 +41,30 @@ impl Turn {
         Self { baseline, checks, phase: Phase::Open, sent_back: Vec::new() }
     }
 
+    /// A record that cannot be understood counts as none: it serves one turn, and must not outlast it as an error.
     pub fn load(session: &Session, project: &Project) -> Result<Option<Self>> {
-        store::load(&Self::file(session, project))
+        let file = Self::file(session, project);
+        Ok(store::read(&file)?.and_then(|bytes| store::decode(&file, &bytes).ok()))
     }
 
     pub fn save(&self, session: &Session, project: &Project) -> Result<()> {
-        store::save(&Self::file(session, project), self)
+        let file = Self::file(session, project);
+        let bytes = store::encode(&file, self)?;
+        if store::read(&file)?.is_some_and(|stored| stored == bytes) {
+            return Ok(());
+        }
+        store::make_private_parent(&file)?;
+        store::write_atomically(&file, &bytes)
+    }
+
+    /// Saves a turn that begins now.
+    pub fn start(&self, session: &Session, project: &Project) -> Result<()> {
+        self.save(session, project)?;
+        store::touch(&Self::file(session, project).with_extension(STARTED))
+    }
+
+    pub fn started(session: &Session, project: &Project) -> Option<Timestamp> {
+        store::modified(&Self::file(session, project).with_extension(STARTED))
     }
 
     /// A session can move between worktrees, and has a turn in each.

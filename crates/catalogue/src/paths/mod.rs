@@ -17,7 +17,7 @@ pub use areas::{Area, area_of, is_hot};
 pub use kinds::{is_check_config, is_prose, is_test};
 pub use machine::{is_cache, is_raw_device, is_system_root};
 pub use secret::{is_secret_dir, is_secret_file};
-pub use worth::{is_irreplaceable, is_rebuildable};
+pub use worth::{is_irreplaceable, is_litter, is_rebuildable};
 
 use crate::words::fits;
 

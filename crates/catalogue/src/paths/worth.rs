@@ -34,6 +34,12 @@ pub fn is_rebuildable(relative: impl AsRef<Path>) -> bool {
     is_generated(&names) || names.ends_with(FILES)
 }
 
+/// The part of that which nobody writes by hand, whatever the project's layout.
+pub fn is_litter(relative: impl AsRef<Path>) -> bool {
+    let names = Names::of(relative.as_ref());
+    names.is_within(TOOL_FOLDERS) || names.ends_with(FILES)
+}
+
 pub(super) fn is_generated(names: &Names) -> bool {
     let by_hand = names.depth_of("src lib notes scripts tools internal pkg cmd components pages").unwrap_or(usize::MAX);
     let is_output = |depth: usize| {

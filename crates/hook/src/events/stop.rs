@@ -6,21 +6,25 @@ use bearing_catalogue::secrets::mask;
 use bearing_model::{Answer, Ending, Reply};
 use bearing_policy::closeout::{self, Closeout, Judgement, Stop, Work};
 use bearing_workspace::session::{Call, Session};
-use bearing_workspace::snapshot::Snapshot;
+use bearing_workspace::snapshot::{Difference, Snapshot};
 use bearing_workspace::turn::{LastTurn, Phase, Turn};
 use bearing_workspace::{Dirs, Result, receipts};
 
 use crate::hook::Hook;
 
 pub fn handle(hook: &Hook, ending: Ending) -> Result<Reply> {
-    let is_gated = hook.settings().activated && hook.event().agent.is_none();
-    let Some((dirs, session)) = hook.state().zip(hook.session()).filter(|_| is_gated) else {
+    let Some((dirs, session)) = hook.state().zip(hook.session()).filter(|_| hook.event().agent.is_none()) else {
         return Ok(Reply::default());
     };
+    let stored = Turn::load(&session, &hook.project);
+    // A turn that began with a `bearing.toml` is judged even if it removed the file.
+    if !hook.settings().activated && !matches!(&stored, Ok(Some(turn)) if turn.phase != Phase::Over) {
+        return Ok(Reply::default());
+    }
     let files = Snapshot::take_in_hook(&hook.project, dirs, None)?;
-    let stored = Turn::load(&session, &hook.project)?;
-    let mut turn = stored.clone().map_or_else(|| unmarked_turn(hook, &session, &files), Ok)?;
-    let closeout = judge(hook, dirs, &turn, &files, ending)?;
+    let mut turn = stored?.map_or_else(|| unmarked_turn(hook, &session, &files), Ok)?;
+    let changes = files.work_since(&turn.baseline, Turn::started(&session, &hook.project), &hook.project)?;
+    let closeout = judge(hook, dirs, &turn, &files, &changes, ending)?;
 
     turn.phase = if ending == Ending::BackgroundPending { Phase::Open } else { Phase::Over };
     if let Closeout::SendBack { situation, .. } = &closeout {
@@ -28,9 +32,7 @@ pub fn handle(hook: &Hook, ending: Ending) -> Result<Reply> {
         turn.sent_back.push(situation.clone());
     }
     // A continuation that cannot be counted is not asked for, so no fault of Bearing's can trap an agent.
-    if stored.as_ref() != Some(&turn) {
-        turn.save(&session, &hook.project)?;
-    }
+    turn.save(&session, &hook.project)?;
     Ok(match closeout {
         Closeout::Nothing => Reply::default(),
         Closeout::Judged(judgement) => {
@@ -53,16 +55,22 @@ fn unmarked_turn(hook: &Hook, session: &Session, files: &Snapshot) -> Result<Tur
     Ok(Turn::begin(baseline, hook.settings().checks.clone()))
 }
 
-fn judge(hook: &Hook, dirs: &Dirs, turn: &Turn, files: &Snapshot, ending: Ending) -> Result<Closeout> {
-    let changes = files.differences(&turn.baseline, &hook.project)?;
+fn judge(
+    hook: &Hook,
+    dirs: &Dirs,
+    turn: &Turn,
+    files: &Snapshot,
+    changes: &[Difference],
+    ending: Ending,
+) -> Result<Closeout> {
     if changes.is_empty() {
         return Ok(Closeout::Nothing);
     }
     let work = Work {
-        changes: &changes,
+        changes,
         checks: &receipts::standings(&hook.project, &hook.settings().checks, files),
         checks_before: &turn.checks,
-        journey: &crate::journey::view(&hook.project, dirs, files, &changes)?,
+        journey: &crate::journey::view(&hook.project, dirs, files, changes)?,
     };
     let stop = Stop { ending, sent_back: &turn.sent_back, files: &files.key(), bearing: &hook.bearing() };
     let broken = hook.config().problems.iter().find(|problem| problem.file == hook.project.config_file());

@@ -5,8 +5,10 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
+use bearing_catalogue::paths::is_litter;
 use bearing_model::StoredPath;
 use bearing_model::proof::{Difference, Kind};
+use jiff::Timestamp;
 
 use super::{Blob, Content, Snapshot, is_own_output};
 use crate::git::Git;
@@ -30,6 +32,36 @@ impl Snapshot {
     /// The same, with what happened to each path.
     pub fn differences(&self, earlier: &Self, project: &Project) -> Result<Vec<Difference>> {
         between(earlier, self, &project.root)
+    }
+
+    /// The differences that are new work. A switch of branch, a pull or a stash only leads to what a commit already
+    /// held. `at` is when the earlier snapshot was taken; without it, every move of HEAD may be a new commit.
+    pub fn work_since(&self, earlier: &Self, at: Option<Timestamp>, project: &Project) -> Result<Vec<Difference>> {
+        let mut changes = self.differences(earlier, project)?;
+        changes.retain(|Difference { path, .. }| !((self.is_new(path) || earlier.is_new(path)) && is_litter(path)));
+        // Undoing only some edits leaves a mixture that is new. A stash leaves the untracked files.
+        let edits_remain = self.dirty.values().any(|dirty| dirty.committed.is_some());
+        let is_work = |Difference { path, .. }: &Difference| {
+            self.is_dirty(path)
+                || (earlier.is_dirty(path) && edits_remain)
+                || (earlier.is_new(path) && !self.dirty.is_empty())
+        };
+        let has_committed = || self.head != earlier.head && !self.was_committed_before(at, project);
+        if !changes.iter().all(is_work) && !has_committed() {
+            changes.retain(is_work);
+        }
+        Ok(changes)
+    }
+
+    fn is_dirty(&self, path: &Path) -> bool {
+        path.ancestors().any(|above| self.dirty.contains_key(&above.to_owned().into()))
+    }
+
+    fn was_committed_before(&self, at: Option<Timestamp>, project: &Project) -> bool {
+        self.head().zip(at).is_some_and(|(head, at)| {
+            let time = project.git().text(&["log", "-1", "--no-show-signature", "--format=%ct", head, "--"]);
+            time.is_ok_and(|time| time.parse().is_ok_and(|second: i64| second < at.as_second()))
+        })
     }
 }
 
