@@ -11,6 +11,8 @@ use proptest::test_runner::{Config, RngSeed};
 const FILES: &[(&str, &str)] = &[("a.js", "one\n"), ("web/b.js", "two\n"), (".gitignore", "dist/\n")];
 const SUBMODULE: &str = "git init -q ../lib; (cd ../lib; echo 1 > x.js; git add .; git commit -qm lib)
     git -c protocol.file.allow=always submodule add -q ../lib lib; git commit -qm lib";
+const FORKED: &str = "git switch -qc other; echo theirs > a.js; git commit -qam theirs
+    git switch -q main; echo ours > a.js; git commit -qam ours";
 const COMMIT: &str = "git add -A 2>/dev/null; git commit -qm work";
 
 /// What `action` changes after `setup`, seen through a stored snapshot. The fingerprint must agree.
@@ -37,6 +39,7 @@ fn bookkeeping_changes_nothing() {
         (work, COMMIT),
         (work, "touch a.js .gitignore"),
         ("", "git rm -q --cached a.js"),
+        (FORKED, "! git merge -q other; git checkout -q --ours a.js"),
         ("", "echo x >> a.js; git add a.js; echo one > a.js"),
         ("echo x >> a.js; git commit -qam x", "git reset -q HEAD~"),
         ("", "mkdir dist; echo x > dist/out.js"),
@@ -64,6 +67,7 @@ fn any_change_of_content_is_named() {
         ("", "touch web/new.js", "web/new.js"),
         ("", "chmod +x a.js", "a.js"),
         ("", "rm a.js", "a.js"),
+        (FORKED, "! git merge -q other; rm a.js", "a.js"),
         ("ln -s a.js link", "ln -sf web link", "link"),
         ("git update-index --assume-unchanged a.js", "echo x >> a.js", "a.js"),
         ("git update-index --skip-worktree a.js", "echo x >> a.js", "a.js"),

@@ -1,6 +1,7 @@
 //! Remembers what was learned from a file for as long as the file is not written again.
 
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::fs::Metadata;
 use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
@@ -39,10 +40,9 @@ pub struct Unwatched {
     pub optional: bool,
 }
 
-#[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 struct Known {
-    #[serde(with = "pairs")]
-    ids: HashMap<StoredPath, (Stamp, String)>,
+    ids: Vec<(StoredPath, (Stamp, String))>,
     /// By the index that marks them.
     #[serde(with = "pairs")]
     unwatched: HashMap<StoredPath, (Stamp, Vec<Unwatched>)>,
@@ -55,8 +55,11 @@ impl store::Format for Known {
 /// Keeps only what this run used, so it never outgrows the dirty files. Paths are absolute.
 pub struct Cache {
     file: Option<PathBuf>,
-    old: Known,
+    /// By the bytes of a path, which hash far faster than its components.
+    ids: HashMap<OsString, (Stamp, String)>,
+    unwatched: HashMap<StoredPath, (Stamp, Vec<Unwatched>)>,
     new: Known,
+    has_learnt: bool,
     started: SystemTime,
     saved: Instant,
 }
@@ -64,24 +67,31 @@ pub struct Cache {
 impl Cache {
     /// A cache that cannot be read or written costs time and nothing else, so neither is an error.
     pub fn load(file: Option<PathBuf>) -> Self {
-        let old = file.as_deref().and_then(|file| store::load(file).ok()?).unwrap_or_default();
-        Self { file, old, new: Known::default(), started: SystemTime::now(), saved: Instant::now() }
+        let Known { ids, unwatched } = file.as_deref().and_then(|file| store::load(file).ok()?).unwrap_or_default();
+        let ids = ids.into_iter().map(|(file, known)| (file.0.into_os_string(), known)).collect();
+        let (started, saved) = (SystemTime::now(), Instant::now());
+        Self { file, ids, unwatched, new: Known::default(), has_learnt: false, started, saved }
     }
 
     pub fn save(&mut self) {
-        if let Some(file) = self.file.as_deref().filter(|_| self.new != self.old) {
+        let has_changed = self.has_learnt || !self.ids.is_empty() || self.new.unwatched != self.unwatched;
+        if let Some(file) = self.file.as_deref().filter(|_| has_changed) {
             let _ = store::save(file, &self.new);
         }
         self.saved = Instant::now();
     }
 
-    pub fn id(&self, file: &StoredPath, stamp: Stamp) -> Option<String> {
-        self.old.ids.get(file).filter(|(known, _)| *known == stamp).map(|(_, id)| id.clone())
+    pub fn id(&mut self, file: &StoredPath, stamp: Stamp) -> Option<String> {
+        let (file, known) = self.ids.remove_entry(file.as_os_str()).filter(|(_, (known, _))| *known == stamp)?;
+        let id = known.1.clone();
+        self.new.ids.push((StoredPath(file.into()), known));
+        Some(id)
     }
 
-    pub fn keep(&mut self, file: StoredPath, stamp: Stamp, id: String) -> String {
+    pub fn learn(&mut self, file: StoredPath, stamp: Stamp, id: String) -> String {
         if stamp.is_settled(self.started) {
-            self.new.ids.insert(file, (stamp, id.clone()));
+            self.new.ids.push((file, (stamp, id.clone())));
+            self.has_learnt = true;
         }
         // A hook that runs out of time leaves the next one less to read.
         if self.saved.elapsed() > Duration::from_secs(1) {
@@ -97,7 +107,7 @@ impl Cache {
     ) -> Result<Vec<Unwatched>> {
         let Ok(stamp) = index.metadata().map(|index| Stamp::of(&index)) else { return Ok(Vec::new()) };
         let index = StoredPath(index);
-        let files = match self.old.unwatched.get(&index) {
+        let files = match self.unwatched.get(&index) {
             Some((known, files)) if *known == stamp => files.clone(),
             _ => list()?,
         };

@@ -1,6 +1,6 @@
 //! Looks at the files that may differ from HEAD.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -10,7 +10,7 @@ use super::cache::{Cache, Stamp, Unwatched};
 use super::hash::{Hasher, id_of};
 use super::listing::records;
 use super::{Blob, Content, Dirty, Snapshot, is_own_output};
-use crate::git::{State, Status};
+use crate::git::{Changed, State, Status};
 use crate::{GitDirs, Project, Result};
 
 /// A path that may differ from HEAD.
@@ -34,9 +34,8 @@ pub fn project(project: &Project, status: Option<&Status>, cache: &mut Cache) ->
         }
     };
     suspects.retain(|path, _| !is_own_output(path));
-    let mut contents = contents(project, &suspects, cache)?;
-    let dirty = suspects.into_iter().filter_map(|(path, Suspect { committed, .. })| {
-        let now = contents.remove(&path);
+    let contents = contents(project, &suspects, cache)?;
+    let dirty = suspects.into_iter().zip(contents).filter_map(|((path, Suspect { committed, .. }), now)| {
         (now != committed.clone().map(Content::from)).then_some((StoredPath(path), Dirty { committed, now }))
     });
     Ok(Snapshot { head, dirty: dirty.collect() })
@@ -52,6 +51,14 @@ fn suspects(project: &Project, git: &GitDirs, status: &Status, cache: &mut Cache
             suspect.present |= !deleted;
         } else {
             suspect.present = true;
+        }
+    }
+    // Status does not say what HEAD holds of a conflicted file.
+    let is_conflicted = |it: &Changed| matches!(it.state, State::Tracked { committed: None, indexed: None, .. });
+    if let Some(head) = status.head.as_ref().filter(|_| status.changed.iter().any(is_conflicted)) {
+        let mut committed = Snapshot::of_commit(head).files(project)?;
+        for (path, suspect) in &mut suspects {
+            suspect.committed = committed.remove(path);
         }
     }
     for Unwatched { path, indexed, optional } in cache.unwatched(git.own.join("index"), || unwatched(project))? {
@@ -77,28 +84,27 @@ fn exists(project: &Project, path: &Path) -> bool {
     project.root.join(path).symlink_metadata().is_ok()
 }
 
-fn contents(project: &Project, suspects: &Suspects, cache: &mut Cache) -> Result<HashMap<PathBuf, Content>> {
+/// What is at each suspect's path, in their order.
+fn contents(project: &Project, suspects: &Suspects, cache: &mut Cache) -> Result<Vec<Option<Content>>> {
     let mut hasher = Hasher::new(project);
-    let mut contents = HashMap::new();
+    let mut contents = vec![None; suspects.len()];
     let mut left_to_git = Vec::new();
-    for (path, suspect) in suspects.iter().filter(|(_, suspect)| suspect.present) {
+    for ((path, suspect), content) in suspects.iter().zip(&mut contents).filter(|((_, suspect), _)| suspect.present) {
         let file = StoredPath(project.root.join(path));
         let Ok(found) = file.symlink_metadata() else { continue };
         if !found.is_file() {
-            contents.extend(link_or_repository(&file, cache)?.map(|content| (path.clone(), content)));
+            *content = link_or_repository(&file, cache)?;
             continue;
         }
         let (stamp, mode) = (Stamp::of(&found), hasher.mode(&found, suspect.committed.as_ref()));
-        match cache.id(&file, stamp).or_else(|| hasher.id(path, &found)) {
-            Some(id) => {
-                drop(contents.insert(path.clone(), Content::Blob(Blob { mode, id: cache.keep(file, stamp, id) })))
-            }
-            None => left_to_git.push((path.as_path(), file, stamp, mode)),
+        match cache.id(&file, stamp).or_else(|| Some(cache.learn(file.clone(), stamp, hasher.id(path, &found)?))) {
+            Some(id) => *content = Some(Content::Blob(Blob { mode, id })),
+            None => left_to_git.push((path.as_path(), file, stamp, mode, content)),
         }
     }
     let ids = hasher.ids_from_git(&left_to_git.iter().map(|(path, ..)| *path).collect::<Vec<_>>())?;
-    for ((path, file, stamp, mode), id) in left_to_git.into_iter().zip(ids) {
-        contents.insert(path.to_owned(), Content::Blob(Blob { mode, id: cache.keep(file, stamp, id) }));
+    for ((_, file, stamp, mode, content), id) in left_to_git.into_iter().zip(ids) {
+        *content = Some(Content::Blob(Blob { mode, id: cache.learn(file, stamp, id) }));
     }
     Ok(contents)
 }
