@@ -156,3 +156,15 @@ fn runs_at_the_same_time_take_turns() {
     assert_eq!((runs(&shop), standing(&shop).as_str()), (1, "passed"));
     assert_eq!(fs::read_dir(shop.repo.join(".bearing/receipts")).unwrap().count(), 1);
 }
+
+#[test]
+fn a_write_that_fails_leaves_no_empty_file_and_names_the_file() {
+    let shop = project(CHECK);
+    let without_room = |args: &str| shop.sh(&format!("trap '' XFSZ; ulimit -f 0; ! bearing {args} 2>&1"));
+    says(&shop, &["verify"], 0);
+    assert_has(without_room("verify --force"), &["logs/test.log"]);
+    without_room("handoff");
+    shop.sh("git rm -q bearing.toml");
+    assert_has(without_room("init"), &["bearing.toml"]);
+    assert_eq!(shop.sh("git status --short -uall"), "D  bearing.toml");
+}

@@ -1,7 +1,6 @@
 //! Ends a day's work with a note, and resumes from the newest one.
 
-use std::fs::{self, File};
-use std::io::Write;
+use std::fs;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -69,8 +68,8 @@ pub fn write(cx: &Context, notes: &Notes) -> Result<Written> {
     let text = format!("# Handoff, {today}\n\n{}{}\n", mask(&sections.concat()), record.to_comment(&path)?);
     let (folder, file) = (project.root.join(HANDOFF_DIR), project.root.join(&path));
     fs::create_dir_all(&folder).at(&folder)?;
-    File::create_new(&file).and_then(|mut file| file.write_all(text.as_bytes())).at(&file)?;
     store::save(&project.make_local_dir()?.join(FILES), &files)?;
+    store::create_atomically(&file, text.as_bytes())?;
     Ok(Written { path, has_next_step: !next.is_empty() })
 }
 
@@ -105,7 +104,10 @@ fn git_lines(project: &Project, status: &Status) -> Vec<String> {
     };
     let pushed = status.upstream.as_deref().and_then(|upstream| {
         let (behind, ahead) = apart(project, "@{upstream}")?;
-        Some(format!("{} not pushed to {}, and {behind} behind it", commits(ahead), code(upstream)))
+        Some(match (ahead, behind) {
+            (0, 0) => format!("Level with {}", code(upstream)),
+            _ => format!("{} not pushed to {}, and {behind} behind it", commits(ahead), code(upstream)),
+        })
     });
     vec![
         format!("{branch} at {}", code(&commit)),

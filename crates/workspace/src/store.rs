@@ -125,16 +125,24 @@ pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
 /// Replaces a file so that readers see the old content or the new. A link is written through, and the mode is kept.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    draft(&target, bytes).and_then(|draft| Ok(draft.persist(&target)?)).map(drop).at(path)
+}
+
+/// Makes a file that is whole or not there at all, and never replaces one.
+pub fn create_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+    draft(path, bytes).and_then(|draft| Ok(draft.persist_noclobber(path)?)).map(drop).at(path)
+}
+
+fn draft(target: &Path, bytes: &[u8]) -> std::io::Result<tempfile::NamedTempFile> {
     let mut draft = tempfile::Builder::new()
         .prefix(".bearing-")
         .permissions(PermissionsExt::from_mode(0o666))
-        .tempfile_in(target.parent().unwrap_or(Path::new(".")))
-        .at(path)?;
-    if let Ok(old) = fs::metadata(&target) {
-        draft.as_file().set_permissions(old.permissions()).at(path)?;
+        .tempfile_in(target.parent().unwrap_or(Path::new(".")))?;
+    if let Ok(old) = fs::metadata(target) {
+        draft.as_file().set_permissions(old.permissions())?;
     }
-    draft.as_file_mut().write_all(bytes).at(path)?;
-    draft.persist(&target).map(drop).map_err(|failed| failed.error).at(path)
+    draft.as_file_mut().write_all(bytes)?;
+    Ok(draft)
 }
 
 pub fn make_private_parent(path: &Path) -> Result<()> {

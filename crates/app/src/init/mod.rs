@@ -8,14 +8,12 @@ mod python;
 mod render;
 
 use std::collections::BTreeSet;
-use std::fs::File;
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use bearing_catalogue::paths::area_of;
 use bearing_model::config::Check;
-use bearing_workspace::IoContext;
+use bearing_workspace::store;
 use serde::Serialize;
 
 use crate::{Context, Refusal};
@@ -48,7 +46,6 @@ pub fn init(cx: &Context) -> Result<Activation> {
     let areas = tree.files().filter_map(area_of).map(|area| FoundArea { path: area.root, name: area.name });
     let areas = areas.collect::<BTreeSet<_>>().into_iter().collect();
     let activation = Activation { checks: detect::checks(&tree), areas, file };
-    let write = |mut file: File| file.write_all(render::config(&activation, &detect::example(&tree)).as_bytes());
-    File::create_new(&activation.file).and_then(write).at(&activation.file)?;
+    store::create_atomically(&activation.file, render::config(&activation, &detect::example(&tree)).as_bytes())?;
     Ok(activation)
 }

@@ -113,8 +113,7 @@ impl<'a> Job<'a> {
     pub fn run_until(self, stop: &mut dyn FnMut() -> bool) -> Result<Finished> {
         let (path, program) = (self.log, self.command.get_program().to_owned());
         let log = Log::create(path)?;
-        let finished = self.start(log).and_then(|running| running.finish(stop));
-        finished.at(Path::new(&program))
+        self.start(log).at(Path::new(&program))?.finish(stop).at(path)
     }
 
     fn start(self, log: Log) -> io::Result<Running> {
