@@ -66,6 +66,10 @@ fn every_ecosystem() {
         (&[("package.json", &format!("\u{feff}{TEST}\r\n")), ("yarn.lock", "")], &["test: yarn test"]),
         (&[("package.json", TEST), ("bun.lock", "")], &["test: bun run test"]),
         (
+            &[("package.json", r#"{"scripts":{"typecheck":"tsc"}}"#), ("bun.lock", ""), ("a.spec.ts", "")],
+            &["test: bun test", "typecheck: bun run typecheck"],
+        ),
+        (
             &[("package.json", r#"{"packageManager": "pnpm@9", "scripts": {"build": "tsc"}}"#)],
             &["build: pnpm run build"],
         ),

@@ -35,17 +35,21 @@ pub fn tasks(folder: Folder) -> Vec<Task> {
     let root = workspace_root(folder).map(|root| root.json(MANIFEST)).unwrap_or_default();
     let first = |names: &[&'static str]| names.iter().find_map(|name| Some((*name, script(&manifest, name)?)));
     let mut scripts: Vec<_> = SCRIPTS.iter().filter_map(|(kind, names)| Some((*kind, first(names)?))).collect();
-    let is_bun_test = |file: &Path| file.to_string_lossy().contains(".test.");
-    if scripts.is_empty() && manager == "bun" && !is_workspace(folder) && folder.below().any(is_bun_test) {
-        return vec![Task::new("test", "bun test")];
-    }
+    let needs_runner = manager == "bun" && !is_workspace(folder) && scripts.iter().all(|(kind, _)| *kind != "test");
+    let runner = (needs_runner && folder.below().any(is_bun_test)).then(|| Task::new("test", "bun test"));
     // With nothing better, a build at least shows that the code compiles.
-    if scripts.is_empty() {
+    if scripts.is_empty() && runner.is_none() {
         scripts.extend(first(&["build"]).map(|build| ("build", build)));
     }
     let is_run_from_root = |name| script(&root, name).is_some_and(|text| has_word(text, &FANS_OUT));
     let own = scripts.into_iter().filter(|(_, (name, _))| !is_run_from_root(name));
-    own.map(|(kind, (name, text))| Task::new(kind, command(manager, name, text))).collect()
+    runner.into_iter().chain(own.map(|(kind, (name, text))| Task::new(kind, command(manager, name, text)))).collect()
+}
+
+fn is_bun_test(file: &Path) -> bool {
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    let is_script = file.extension().is_some_and(|end| ["js", "jsx", "ts", "tsx"].iter().any(|known| end == *known));
+    is_script && [".test", "_test", ".spec", "_spec"].iter().any(|end| stem.ends_with(end))
 }
 
 /// The workspace's own settings, and the members that this one depends on by name.
