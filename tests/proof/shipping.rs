@@ -16,6 +16,7 @@ fn judged(shop: &Scratch, command: &str) -> (String, String) {
 
 #[test]
 fn a_commit_is_stopped_exactly_when_it_would_hold_a_secret() {
+    const MERGING: &str = "git switch -qc other; LEAK > app.js; git commit -qam old; git switch -q main; git merge --no-ff --no-commit other";
     let leak = format!("printf 'ok\\nconst key = \"{}\";\\n'", token());
     for (setup, command, place) in [
         ("LEAK > app.js; git add app.js", "git commit -m work", Some("app.js:2")),
@@ -32,6 +33,14 @@ fn a_commit_is_stopped_exactly_when_it_would_hold_a_secret() {
         ("echo DB_PASSWORD=x8Tq2mZp41 > .env; git add .env", "git commit -m work", Some(".env:1")),
         ("true", &format!("echo 'key = {}' >> app.js && git commit -am work", token()), Some("app.js:2")),
         ("echo local.js > .gitignore", &format!("echo {} > local.js && git add . && git commit -m a", token()), None),
+        ("echo '*.pem binary' > .gitattributes; LEAK > 'a and b.pem'; git add .", "git commit -m a", Some("b.pem:2")),
+        ("rm -rf .git; LEAK > app.js", "git init && git add . && git commit -m first", Some("app.js:2")),
+        ("rm -rf .git; LEAK > k.js; echo k.js > .gitignore", "git init && git add . && git commit -m first", None),
+        ("rm -rf .git; LEAK > k.js", "git init && echo k.js > .gitignore && git add . && git commit -m first", None),
+        ("LEAK > k.js", "echo k.js >> .gitignore && git add . && git commit -m work", None),
+        ("LEAK > k.js", "git add . && echo k.js >> .gitignore && git commit -m work", Some("k.js:2")),
+        (MERGING, "git commit -am merge", None),
+        (&format!("{MERGING}; LEAK > new.js; git add new.js"), "git commit -m merge", Some("new.js:2")),
         ("LEAK > app.js", "git commit --allow-empty -m work", None),
         ("LEAK > new.js; echo x >> app.js", "git commit -am work", None),
         ("LEAK > new.js; echo x > other.js", "git add other.js && git commit -am work", None),
@@ -56,6 +65,7 @@ fn a_push_is_asked_about_while_failing_and_advised_while_unverified() {
         ("echo new > app.js; bearing verify", "git commit -am work && git push origin work", "pass", ""),
         ("bearing verify; echo later > app.js", PUSH, "pass", ""),
         ("echo idea > notes.md; bearing verify", PUSH, "pass", ""),
+        ("mkdir target; touch target/out; bearing verify", PUSH, "pass", ""),
         ("true", "bearing verify && git push origin work", "pass", ""),
         ("git rm -q bearing.toml", PUSH, "pass", ""),
         ("true", PUSH, "advise", "has not run on (test)"),

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use bearing_catalogue::paths::is_rebuildable;
 use bearing_catalogue::rules::{secret, unclear};
 use bearing_model::config::Check;
 use bearing_model::proof::some_of;
@@ -21,7 +22,7 @@ pub(crate) fn gate(scene: Scene<'_>, assessment: &mut Assessment, watch: &mut dy
     for (at, step) in assessment.steps.iter().enumerate() {
         let earlier = assessment.steps.get(..at).unwrap_or_default();
         let findings = match &step.effect {
-            Effect::Commit { repo, paths, added } => commit(repo, &taken(paths, added), earlier),
+            Effect::Commit { repo, paths, added } => commit(repo, &taken(paths, added, earlier), earlier),
             Effect::Push(push) => self::push(push, scene.dirs, earlier),
             _ => continue,
         };
@@ -45,8 +46,7 @@ pub fn leak_findings(leaks: &[Leak]) -> Vec<Finding> {
 }
 
 fn commit(repo: &Path, taken: &Taken, earlier: &[Step]) -> Result<Vec<Finding>> {
-    // A repository that the same command creates has nothing to ask git about yet.
-    let Some(project) = checkout_at(repo) else { return Ok(Vec::new()) };
+    let project = checkout_at(repo).unwrap_or_else(|| Project { root: repo.to_owned(), git: None });
     let mut leaks = leaks::to_be_committed(&project, taken)?;
     for step in earlier {
         leaks.extend(about_to_be_written(&project, taken, &step.effect));
@@ -54,19 +54,31 @@ fn commit(repo: &Path, taken: &Taken, earlier: &[Step]) -> Result<Vec<Finding>> 
     Ok(leak_findings(&leaks))
 }
 
-fn taken(paths: &[PathBuf], added: &[PathBuf]) -> Taken {
-    Taken { tracked: paths.to_vec(), untracked: added.to_vec() }
+/// What the same command writes into a `.gitignore` before it adds anything is left out.
+fn taken(paths: &[PathBuf], added: &[PathBuf], earlier: &[Step]) -> Taken {
+    let mut taken = Taken::new(paths, added);
+    let before_adding = earlier.iter().take_while(|step| !runs(step, "git", &["add", "stage"]));
+    for (path, text, _) in before_adding.filter_map(|step| written(&step.effect)) {
+        if let Some(folder) = path.parent().filter(|_| path.ends_with(".gitignore")) {
+            taken.ignore(folder, text);
+        }
+    }
+    taken
+}
+
+/// The file, the text, and whether it is appended.
+fn written(effect: &Effect) -> Option<(&Path, &str, bool)> {
+    match effect {
+        Effect::Write { path, change: Change::Replace(Content::Literal(text)) } => Some((path, text, false)),
+        Effect::Write { path, change: Change::Append(Content::Literal(text)) } => Some((path, text, true)),
+        _ => None,
+    }
 }
 
 /// Secrets that the same command writes into a file before it commits that file.
 fn about_to_be_written(project: &Project, taken: &Taken, effect: &Effect) -> Vec<Leak> {
-    let Effect::Write { path, change } = effect else { return Vec::new() };
-    let (text, appends) = match change {
-        Change::Replace(Content::Literal(text)) => (text, false),
-        Change::Append(Content::Literal(text)) => (text, true),
-        _ => return Vec::new(),
-    };
-    let is_committed = is_below(path, if path.exists() { &taken.tracked } else { &taken.untracked });
+    let Some((path, text, appends)) = written(effect) else { return Vec::new() };
+    let is_committed = if path.exists() { is_below(path, &taken.tracked) } else { taken.has_new(path) };
     let Some(relative) = path.strip_prefix(&project.root).ok().filter(|_| is_committed) else { return Vec::new() };
     let old = fs::read_to_string(path).unwrap_or_default();
     let leaks = leaks::in_text(relative, 1 + if appends { old.lines().count() } else { 0 }, text, &old);
@@ -89,13 +101,16 @@ pub fn push(push: &Push, dirs: Option<&Dirs>, earlier: &[Step]) -> Result<Vec<Fi
     {
         return Ok(Vec::from_iter(unreviewed));
     }
-    Ok(shipping::push(push, &states, &pushed.changed_since(&files, &project)?).into_iter().chain(unreviewed).collect())
+    let mut unlike = pushed.changed_since(&files, &project)?;
+    // Build output that the project does not ignore yet is no forgotten `git add`.
+    unlike.retain(|path| !(files.is_new(path) && is_rebuildable(path)));
+    Ok(shipping::push(push, &states, &unlike).into_iter().chain(unreviewed).collect())
 }
 
 /// `None` if there is no commit to push.
 fn pushed_content(project: &Project, source: &str, files: &Snapshot, earlier: &[Step]) -> Result<Option<Snapshot>> {
     let last_commit = earlier.iter().rev().find_map(|step| match &step.effect {
-        Effect::Commit { repo, paths, added } if *repo == project.root => Some(taken(paths, added)),
+        Effect::Commit { repo, paths, added } if *repo == project.root => Some(taken(paths, added, earlier)),
         _ => None,
     });
     if let Some(taken) = last_commit {

@@ -2,10 +2,13 @@
 
 use std::collections::HashSet;
 use std::fmt;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use bearing_catalogue::paths::{is_secret_file, is_test};
 use bearing_catalogue::secrets::{find, mask};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::Serialize;
 
 use crate::git::{Changed, State, children};
@@ -46,7 +49,19 @@ impl fmt::Display for Leak {
 
 /// In the index. While it commits, git may name another index file to its hooks.
 pub fn staged(project: &Project, index: Option<&Path>) -> Result<Vec<Leak>> {
-    patch(project, &["diff", "--cached"], index)
+    uncommitted(project, &["diff", "--cached"], None, index)
+}
+
+/// What a merge brings in was committed before, so only what is new to both sides counts.
+fn uncommitted(project: &Project, diff: &[&str], base: Option<&str>, index: Option<&Path>) -> Result<Vec<Leak>> {
+    const MERGED: &str = "MERGE_HEAD";
+    let against = |base: Option<&str>| patch(project, &[diff, base.as_slice()].concat(), index);
+    let mut leaks = against(base)?;
+    if !leaks.is_empty() && project.git.as_ref().is_some_and(|git| git.own.join(MERGED).exists()) {
+        let also = against(Some(MERGED))?;
+        leaks.retain(|leak| also.iter().any(|other| other.path == leak.path && other.kind == leak.kind));
+    }
+    Ok(leaks)
 }
 
 /// What a commit takes from the working files, beside the index. Paths are absolute, and cover all below them.
@@ -54,12 +69,35 @@ pub fn staged(project: &Project, index: Option<&Path>) -> Result<Vec<Leak>> {
 pub struct Taken {
     pub tracked: Vec<PathBuf>,
     pub untracked: Vec<PathBuf>,
+    ignored: Vec<Gitignore>,
 }
 
 impl Taken {
+    pub fn new(tracked: &[PathBuf], untracked: &[PathBuf]) -> Self {
+        Self { tracked: tracked.to_vec(), untracked: untracked.to_vec(), ignored: Vec::new() }
+    }
+
+    /// Applies lines that are yet to be written to the `.gitignore` in a folder.
+    pub fn ignore(&mut self, folder: &Path, lines: &str) {
+        let mut rules = GitignoreBuilder::new(folder);
+        for line in lines.lines() {
+            // Git too passes over a pattern that it cannot read.
+            let _ = rules.add_line(None, line);
+        }
+        self.ignored.extend(rules.build());
+    }
+
     pub fn has(&self, project: &Project, changed: &Changed) -> bool {
-        let named = if changed.state == State::Untracked { &self.untracked } else { &self.tracked };
-        is_below(&project.root.join(&changed.path), named)
+        let path = project.root.join(&changed.path);
+        if changed.state == State::Untracked { self.has_new(&path) } else { is_below(&path, &self.tracked) }
+    }
+
+    pub fn has_new(&self, path: &Path) -> bool {
+        let ignores = |rules: &Gitignore| {
+            path.strip_prefix(rules.path())
+                .is_ok_and(|below| rules.matched_path_or_any_parents(below, false).is_ignore())
+        };
+        is_below(path, &self.untracked) && !self.ignored.iter().any(ignores)
     }
 }
 
@@ -68,6 +106,12 @@ pub fn is_below(path: &Path, any: &[PathBuf]) -> bool {
 }
 
 pub fn to_be_committed(project: &Project, taken: &Taken) -> Result<Vec<Leak>> {
+    // The same command creates the repository, so every file is new.
+    if project.git.is_none() {
+        let files = if taken.untracked.is_empty() { Vec::new() } else { project.files()? };
+        let new = files.into_iter().filter(|path| taken.has_new(&project.root.join(path)));
+        return Ok(new.map(|path| in_new_file(project, &path)).collect::<Result<Vec<_>>>()?.concat());
+    }
     let mut leaks = staged(project, None)?;
     if taken.tracked.is_empty() {
         return Ok(leaks);
@@ -78,8 +122,8 @@ pub fn to_be_committed(project: &Project, taken: &Taken) -> Result<Vec<Leak>> {
     let named = || status.changed.iter().filter(|changed| taken.has(project, changed));
     if named().any(|changed| changed.state != State::Untracked) {
         let base = status.head.clone().map_or_else(|| empty_tree(project), Ok)?;
-        leaks
-            .extend(patch(project, &["diff", &base], None)?.into_iter().filter(|leak| is_named(Path::new(&leak.path))));
+        let found = uncommitted(project, &["diff"], Some(&base), None)?;
+        leaks.extend(found.into_iter().filter(|leak| is_named(Path::new(&leak.path))));
     }
     for new in named().filter(|changed| changed.state == State::Untracked) {
         leaks.extend(in_new_file(project, &new.path)?);
@@ -130,11 +174,16 @@ fn masked(value: &str) -> String {
 
 fn in_new_file(project: &Project, path: &Path) -> Result<Vec<Leak>> {
     let file = project.root.join(path);
-    if !file.symlink_metadata().is_ok_and(|found| found.is_file() && found.len() <= LARGEST_FILE) {
-        return Ok(Vec::new());
-    }
-    let bytes = store::read(&file)?.filter(|bytes| !bytes.contains(&0)).unwrap_or_default();
-    Ok(in_text(path, 1, &String::from_utf8_lossy(&bytes), ""))
+    let bytes = if is_text(&file) { store::read(&file)? } else { None };
+    Ok(in_text(path, 1, &String::from_utf8_lossy(&bytes.unwrap_or_default()), ""))
+}
+
+/// Git's own test: no NUL near the start.
+fn is_text(file: &Path) -> bool {
+    let mut start = Vec::new();
+    file.symlink_metadata().is_ok_and(|found| found.is_file() && found.len() <= LARGEST_FILE)
+        && File::open(file).and_then(|file| file.take(8000).read_to_end(&mut start)).is_ok()
+        && !start.contains(&0)
 }
 
 fn empty_tree(project: &Project) -> Result<String> {
@@ -142,15 +191,30 @@ fn empty_tree(project: &Project) -> Result<String> {
 }
 
 fn patch(project: &Project, args: &[&str], index: Option<&Path>) -> Result<Vec<Leak>> {
-    let mut git = project.git().command();
-    git.args(["-c", "core.quotePath=false"]).args(args).args(PATCH).arg("--");
-    git.envs(index.map(|index| ("GIT_INDEX_FILE", index)));
-    let output = children::output(git, &[]).map_err(Error::NoGit)?;
-    if !output.status.success() {
-        let message = String::from_utf8_lossy(&output.stderr).trim().to_owned();
-        return Err(Error::Git { verb: args.join(" "), message });
+    let run = |last: &[&str], paths: &[PathBuf]| {
+        let mut git = project.git().command();
+        git.args(["-c", "core.quotePath=false"]).args(args).args(PATCH).args(last).args(paths);
+        git.envs(index.map(|index| ("GIT_INDEX_FILE", index)));
+        let output = children::output(git, &[]).map_err(Error::NoGit)?;
+        if !output.status.success() {
+            let message = String::from_utf8_lossy(&output.stderr).trim().to_owned();
+            return Err(Error::Git { verb: args.join(" "), message });
+        }
+        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+    };
+    let mut text = run(&["--"], &[])?;
+    // Attributes such as `*.pem binary` keep text out of a diff.
+    let hidden: Vec<_> = called_binary(&text).filter(|path| is_text(&project.root.join(path))).collect();
+    if !hidden.is_empty() {
+        text = format!("{text}\ncommit \n{}", run(&["--text", "--"], &hidden)?);
     }
-    Ok(String::from_utf8_lossy(&output.stdout).split("\ncommit ").flat_map(in_commit).collect())
+    Ok(text.split("\ncommit ").flat_map(in_commit).collect())
+}
+
+/// Every way to read the new name in `Binary files OLD and NEW differ`.
+fn called_binary(patch: &str) -> impl Iterator<Item = PathBuf> {
+    let pairs = patch.lines().filter_map(|line| line.strip_prefix("Binary files ")?.strip_suffix(" differ"));
+    pairs.flat_map(|pair| pair.match_indices(" and ").filter_map(|(at, and)| pair.get(at + and.len()..).map(unquoted)))
 }
 
 /// A value that the same change removes elsewhere has only moved.
