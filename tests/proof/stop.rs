@@ -234,3 +234,14 @@ fn a_damaged_turn_is_replaced_and_an_unreadable_one_names_its_cause() {
     shop.sh(&format!("{TURN}; rm $turn; mkdir $turn"));
     assert_has(let_go(stop(&shop)), &["Is a directory"]);
 }
+
+#[test]
+fn a_prompt_among_many_uncommitted_files_both_marks_the_turn_and_copies_them() {
+    let shop = project(CHECK);
+    shop.sh("for n in $(seq 300); do echo $n > $n.js; done");
+    prompt(&shop);
+    shop.sh("rm 7.js");
+    sent_back(stop(&shop));
+    says(&shop, &["undo", "1"], 0);
+    assert_eq!(shop.read("7.js"), "7\n");
+}
