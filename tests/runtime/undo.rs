@@ -285,3 +285,15 @@ fn a_deleted_project_comes_back_in_an_empty_folder_of_its_name() {
     assert_eq!(picture(), before);
     assert!(!shop.repo.join("node_modules").exists());
 }
+
+#[test]
+fn a_nested_repositorys_history_is_saved_though_its_files_are_clean() {
+    for discard in ["rm -rf inner", "rm -rf inner/.git"] {
+        let repo = Scratch::repo(&[("a", "1")]);
+        let tip = repo.sh("git clone -q . inner; cd inner; git commit -qm mine --allow-empty; git rev-parse HEAD");
+        Agent::codex(&repo).tries(discard);
+        repo.sh(discard);
+        undo_last(&repo);
+        assert_eq!(repo.sh("git -C inner rev-parse HEAD"), tip);
+    }
+}

@@ -46,13 +46,20 @@ fn checkpoint(hook: &Hook, call: &Call, assessment: &Assessment, disk: &Disk) ->
     }
 }
 
-/// What goes with the repository, if the call deletes all of `.git` or the folder that holds it.
+/// The `.git` folders that the call deletes whole, in the project, and the unsaved work if the project goes too.
 fn lost_with_history(root: &Path, steps: &[Step], disk: &Disk) -> Vec<PathBuf> {
-    let deletes =
-        |it: &Path| steps.iter().any(|step| matches!(&step.effect, Effect::Delete { path } if it.starts_with(path)));
-    let unsaved = if deletes(root) { disk.unsaved(&[root.to_owned()]).unwrap_or_default() } else { Vec::new() };
-    let by_hand = unsaved.into_iter().map(|it| it.path).filter(|it| !it.strip_prefix(root).is_ok_and(is_rebuildable));
-    by_hand.chain(Some(root.join(".git")).filter(|git| deletes(git))).collect()
+    let mut lost = Vec::new();
+    for step in steps {
+        let Effect::Delete { path } = &step.effect else { continue };
+        if root.starts_with(path) {
+            lost.extend(disk.unsaved(&[root.to_owned()]).into_iter().flatten().map(|unsaved| unsaved.path));
+        }
+        let folder = if root.starts_with(path) { root } else { path };
+        let git = if folder.ends_with(".git") { folder.to_owned() } else { folder.join(".git") };
+        lost.extend(git.is_dir().then_some(git));
+    }
+    lost.retain(|path| path.strip_prefix(root).is_ok_and(|inside| !is_rebuildable(inside)));
+    lost
 }
 
 fn record_start(hook: &Hook, call: &Call, assessment: &Assessment, disk: &Disk, asked: Vec<Finding>) {
