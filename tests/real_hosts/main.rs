@@ -17,6 +17,7 @@ macro_rules! on_hosts {
     };
 }
 
+mod dispatch;
 mod doctor;
 pub mod driver;
 mod guard;

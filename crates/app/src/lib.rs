@@ -10,6 +10,7 @@ pub mod gate;
 pub mod git_hooks;
 pub mod handoff;
 pub mod inbox;
+pub mod improve;
 pub mod init;
 pub mod install;
 pub mod journey;

@@ -8,6 +8,7 @@ mod doctor;
 mod gate;
 mod git_hook;
 mod handoff;
+mod improve;
 mod init;
 mod install;
 mod journey;
@@ -71,6 +72,7 @@ enum Command {
     Review(journey::review::Review),
     Run(run::Run),
     Start(start::Start),
+    Improve(improve::Improve),
     GitHook(git_hook::GitHook),
     Completions(completions::Completions),
 }
@@ -100,6 +102,7 @@ impl Command {
             Self::Review(command) => command.run(out),
             Self::Run(command) => command.run(out),
             Self::Start(command) => command.run(out),
+            Self::Improve(command) => command.run(out),
             Self::GitHook(command) => command.run(out),
             Self::Completions(command) => command.run(out),
         }

@@ -17,7 +17,7 @@ pub use problem::{Problem, did_you_mean};
 use crate::{Dirs, Project, Result, store};
 
 /// An agent that could loosen this rule could approve everything else.
-const NEVER_LOOSENED: &str = "self.approve";
+pub const NEVER_LOOSENED: &str = "self.approve";
 
 /// The settings, with what kept parts of the files out of them.
 #[derive(Clone, Debug, Default)]

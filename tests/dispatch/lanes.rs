@@ -1,0 +1,99 @@
+//! An Expedition's parallel worktrees.
+
+use crate::site::{Site, has};
+
+#[test]
+fn lanes_run_at_once_with_the_work_so_far_and_leave_nothing_behind() {
+    let site = Site::expedition();
+    site.act("T1", "touch ~/one; await ~/two; echo done > src/a.js; git commit -qam 'A lane may commit'");
+    site.act("T2", "touch ~/two; await ~/one; echo done > src/b.js");
+    site.act("T3", "grep -q done src/a.js && grep -q done src/b.js && echo done > src/c.js");
+    has(site.says("run", 0), &["T1: merged 1 file", "T2: merged 1 file"]);
+    has(site.seen("T2.1.command"), &[&site.lane("T2")]);
+    assert_eq!(site.calls(), "T1 claude, T2 claude, T3 claude, review codex");
+    assert_eq!(site.sh("git worktree list | wc -l; git rev-list --all --count; ls .bearing/lanes"), "1\n1");
+}
+
+#[test]
+fn a_lane_starts_with_uncommitted_files_and_hands_back_every_kind_of_change() {
+    let site = Site::bare(crate::site::LINEUP);
+    site.sh("echo mine > notes.txt; rm README.md");
+    let site = site.mapped("limits", &crate::site::plan("Expedition")).approved();
+    site.act(
+        "T1",
+        "[ -e notes.txt ] && [ ! -e README.md ] || exit 9; echo done > src/a.js; rm -r lib/a; echo file > lib/a",
+    );
+    site.act(
+        "T2",
+        r"echo done > src/b.js; mkdir lib/b; printf '\0\377' > 'lib/b/a b'; chmod +x lib/b/*; ln -s 'a b' lib/b/link",
+    );
+    site.says("run", 0);
+    assert_eq!(
+        site.sh("cat lib/a notes.txt; test -x 'lib/b/a b'; readlink lib/b/link; wc -c < lib/b/link"),
+        "file\nmine\na b\n2"
+    );
+}
+
+#[test]
+fn one_job_needs_no_lanes() {
+    let site = Site::expedition();
+    site.says("run --jobs 1", 0);
+    assert!(site.seen("T2.1.command").ends_with("/shop\n"));
+}
+
+#[test]
+fn a_lane_is_bound_to_its_tasks_scope() {
+    let site = Site::expedition();
+    let event = r#"{"session_id":"s","cwd":"%s","tool_name":"Write","tool_input":{"file_path":"%s","content":"x"}}"#;
+    let tries =
+        |file| format!("printf '{event}' \"$PWD\" \"$PWD/src/{file}\" | bearing-hook-claude pre-tool > ~/{file}");
+    site.act("T1", &format!("{}; {}; echo done > src/a.js", tries("a.js"), tries("b.js")));
+    site.says("run", 0);
+    assert_eq!(site.read("../a.js"), "");
+    has(site.read("../b.js"), &["deny", "outside the scope of T1"]);
+}
+
+#[test]
+fn what_a_lane_writes_outside_its_scope_never_reaches_the_checkout() {
+    let site = Site::expedition();
+    site.act("T1", "echo done > src/a.js; echo stray > README.md");
+    site.stops("run", "owner", &["T1", "README.md changed outside its scope"]);
+    has(site.seen("T1.2"), &["README.md changed outside its scope"]);
+    assert_eq!(site.sh("cat README.md src/a.js src/b.js"), "# Shop\na\ndone");
+    assert_eq!(site.sh(&format!("cd {}; cat README.md src/a.js", site.lane("T1"))), "stray\ndone");
+}
+
+#[test]
+fn a_crash_in_one_lane_keeps_it_and_brings_in_the_other() {
+    let site = Site::expedition();
+    site.act("T1.1", "await ~/seen/T2.1; echo half > lib/a/half.js; exit 1");
+    site.stops("run", "host", &["T1"]);
+    assert_eq!(site.states(), "IN_PROGRESS EVIDENCE_READY PROPOSED");
+    site.says("run", 0);
+    assert_eq!(site.read("lib/a/half.js"), "half\n");
+}
+
+#[test]
+fn a_conflict_keeps_both_lanes_work_and_the_checkouts() {
+    let site = Site::expedition();
+    site.act("T1", "echo done by T1 > src/a.js; echo new > lib/a/new.js; echo the owner > ~/shop/src/a.js");
+    site.stops("run", "conflict", &["T1", "src/a.js changed both", &site.lane("T1")]);
+    assert_eq!(site.sh("cat src/a.js src/b.js; ls lib/a"), "the owner\ndone\nold.js");
+    assert_eq!(site.read(format!("{}/src/a.js", site.lane("T1"))), "done by T1\n");
+    site.stops("run", "conflict", &[]);
+
+    site.sh(&format!("echo done by both | tee src/a.js > {}/src/a.js", site.lane("T1")));
+    site.says("run", 0);
+    assert_eq!(site.sh("cat src/a.js lib/a/new.js"), "done by both\nnew");
+    assert_eq!(site.calls(), "T1 claude, T2 claude, T3 claude, review codex");
+}
+
+#[test]
+fn two_lanes_that_want_one_name_are_both_kept() {
+    let plan = crate::site::plan("Expedition").replace("lib/a", "*/x.txt").replace("lib/b", "pkg/*/y.js");
+    let site = Site::bare(crate::site::LINEUP).mapped("limits", &plan).approved();
+    site.act("T1", "echo done > src/a.js; mkdir pkg; echo one > pkg/x.txt");
+    site.act("T2", "echo done > src/b.js; mkdir -p pkg/x.txt; echo two > pkg/x.txt/y.js");
+    site.stops("run", "conflict", &["T2", "pkg/x.txt/y.js"]);
+    assert_eq!(site.sh(&format!("cat pkg/x.txt {}/pkg/x.txt/y.js", site.lane("T2"))), "one\ntwo");
+}
