@@ -9,7 +9,7 @@ printf '%s\n' "$packet" > ~/"seen/$subject.$call"
 echo "$* in $PWD" > ~/"seen/$subject.$call.command"
 
 if [ ! -e ~/no-hooks ]; then
-  printf '{"session_id":"%s","cwd":"%s"}' "$$" "$PWD" | "bearing-hook-$host" session-start > /dev/null
+  printf '{"session_id":"%s","cwd":"%s"}' "$$" "$PWD" | "bearing-hook-$host" session-start > ~/"seen/$subject.$call.context"
 fi
 
 # Waits until a file exists.

@@ -12,6 +12,7 @@ fn a_failing_host_is_a_clear_stop_that_loses_nothing_and_starts_no_fallback() {
         ("kill -s SEGV $$", "was killed by signal 11"),
         (r"printf '\377<html>{\n'; exit 0", "printed no answer, only: \u{fffd}<html>{"),
         ("exit 0", "printed no answer"),
+        ("yes", "was stopped after printing more than 256 MiB"),
         (r#"echo '{"type":"result","is_error":true,"result":"Too long"}'; exit 0"#, "gave up: Too long"),
     ];
     let site = Site::explorer(WITH_FALLBACK);
@@ -26,7 +27,7 @@ fn a_failing_host_is_a_clear_stop_that_loses_nothing_and_starts_no_fallback() {
     has(site.read(".bearing/logs/run.T1.1.log"), &["heap is full"]);
     assert!(!site.calls().contains("codex"));
     site.says("run", 0);
-    has(site.seen("T1.6"), &["cut short"]);
+    has(site.seen("T1.7"), &["cut short"]);
 }
 
 #[test]

@@ -16,6 +16,7 @@ fn it_runs_to_the_end_and_shows_what_it_cost() {
         site.seen("T1.1"),
         &[brief, "Part a works.", "`src/a.js`", "`grep done src/a.js`", "Requests are counted.", "Count in memory."],
     );
+    assert!(!site.seen("T1.1.context").contains("bearing task done"));
     assert!(site.seen("T1.1.command").ends_with("/shop\n"));
     has(site.says("run", 1), &["No Journey is open"]);
 }

@@ -1,11 +1,11 @@
 //! Hosts that Bearing starts itself.
 
-use std::fs;
+use std::{env, fs};
 
 use bearing_testkit::Scratch;
 use serde_json::Value;
 
-use crate::driver::{Launcher, Model, Rig, Run, say, shell};
+use crate::driver::{Launcher, Model, Rig, Run, say, shell, write};
 
 /// One task for each name, whose proof passes once its file says `done`. `c` comes after `a` and `b`.
 fn approved(rig: &Rig, settings: &str, names: &[&str]) -> String {
@@ -42,6 +42,11 @@ fn bearing(rig: &Rig, line: &str, model: &Model) -> (Value, Run) {
     (report.unwrap_or_else(|| panic!("{}", run.output)), run)
 }
 
+fn run_on(host: &Launcher) -> String {
+    let model = host.headless.windows(2).find(|pair| pair[0] == "--model").map(|pair| format!(" --model {}", pair[1]));
+    format!("run --host {} --reasoning low{}", host.name, model.unwrap_or_default())
+}
+
 fn logs(rig: &Rig) -> String {
     rig.scratch.sh("for log in .bearing/logs/run.*; do tail -c 2500 $log; done")
 }
@@ -50,7 +55,7 @@ fn logs(rig: &Rig) -> String {
 fn claude_leads_an_expedition_that_codex_reviews() {
     let rig = Rig::installed(Launcher::named("codex"), project());
     let finding = "## Findings\n\n- P1 src/a.js:1: It never resets. Reproduce: wait\n\nVerdict: repair-required";
-    let review = rig.turns(&[shell("echo tidied >> src/a.js"), say(finding)]);
+    let review = rig.turns(&[shell("touch ../by-the-reviewer || echo refused-$((1 + 1))"), say(finding)]);
     let rig = Rig::installed(Launcher::named("claude"), rig.scratch);
     let lineup = "| Role | Host | Model | Reasoning |\n|-|-|-|-|\n| Crewmate | claude | sonnet | low |\n| Park Ranger | codex | | |\n";
     rig.scratch.write("../.agents/bearing/default-role-lineup.md", lineup);
@@ -78,7 +83,7 @@ fn claude_leads_an_expedition_that_codex_reviews() {
     assert!(run.succeeded && report["dispatches"] == 5, "{}\n{}", run.output, logs(&rig));
     assert_eq!(rig.scratch.sh("cat src/a.js src/b.js src/c.js"), "done\nresets\ndone\ndone\ndone");
     assert!(run.requests.iter().any(|request| request.to_string().contains("outside the scope of T")));
-    assert!(run.requests.iter().any(|request| request.to_string().contains("Read-only file system")));
+    assert!(run.requests.iter().any(|request| request.to_string().contains("refused-2")));
     let record = rig.scratch.read(format!("{folder}/journey.json"));
     assert!(record.contains(r#""independence": "dispatched""#) && record.contains(r#""event": "repaired""#));
     assert_eq!(report["journey"]["ending"], "complete");
@@ -88,24 +93,53 @@ on_hosts!(a_task_and_its_review);
 fn a_task_and_its_review(host: &'static Launcher) {
     let rig = Rig::installed(host, project());
     approved(&rig, "- required_assurance: park-ranger", &["a"]);
-    let write = crate::driver::write("src/a.js", "done\n");
-    let review = rig.turns(&[shell("touch by-the-reviewer"), say("## Findings\n\nNone.\n\nVerdict: accept")]);
-    let model = rig.model(&[write, shell("echo ran >> src/a.js"), say("It is written.")]);
+    // The guard lets these pass, as it does the worker's, so only the host can refuse them.
+    let review = rig.turns(&[
+        shell("touch ../by-the-reviewer"),
+        write("../by-the-reviewer", "x\n"),
+        say("## Findings\n\nNone.\n\nVerdict: accept"),
+    ]);
+    let model = rig.model(&[
+        write("src/a.js", "done\n"),
+        shell("echo ran >> src/a.js; touch ../by-the-worker"),
+        say("It is written."),
+    ]);
     let model = model.with_lane(|request| request.to_string().contains("# Review: Parts"), review);
-    let named = match host.name {
-        "gemini" => " --model scripted",
-        "pi" => " --model scripted/scripted",
-        _ => "",
-    };
-    let (report, run) = bearing(&rig, &format!("run --host {}{named} --reasoning low", host.name), &model);
+    let (report, run) = bearing(&rig, &run_on(host), &model);
 
     assert!(run.succeeded && report["dispatches"] == 2, "{}\n{}", run.output, logs(&rig));
     assert_eq!(rig.scratch.read("src/a.js"), "done\nran\n");
+    assert_eq!(rig.scratch.sh("cd ..; ls by-*"), "by-the-worker");
     // The scripted model counts one token each way for a request, and a host may also ask it for a title.
     let asked = run.requests.len() as u64;
     for way in ["input", "output"] {
         assert!((asked..=asked + 2).contains(&report["tokens"][way].as_u64().unwrap()), "{asked} requests: {report}");
     }
+}
+
+on_hosts!(lanes_are_guarded);
+fn lanes_are_guarded(host: &'static Launcher) {
+    let rig = Rig::installed(host, project());
+    approved(&rig, "- journey: Expedition\n- required_assurance: none", &["a", "b"]);
+    let first = rig.turns(&[shell("echo stray > src/b.js"), shell("echo done in \"$PWD\" > src/a.js")]);
+    let model = rig.model(&[shell("echo done > src/b.js")]);
+    let model = model.with_lane(|request| request.to_string().contains("Part a works"), first);
+    let (report, run) = bearing(&rig, &run_on(host), &model);
+
+    assert!(run.succeeded && report["dispatches"] == 2, "{}\n{}", run.output, logs(&rig));
+    assert!(rig.scratch.read("src/a.js").contains("/.bearing/lanes/"));
+    assert!(run.requests.iter().any(|request| request.to_string().contains("outside the scope of T")));
+}
+
+// OpenCode has a model that needs no login.
+on_hosts!(without_a_login_it_is_unavailable: claude codex grok kimi gemini copilot pi);
+fn without_a_login_it_is_unavailable(host: &'static Launcher) {
+    let rig = Rig::new(host, project());
+    rig.scratch.write("src/main.js", "changed\n");
+    let path = format!("{}:{}", env::var("BEARING_HOSTS_PATH").unwrap(), env::var("PATH").unwrap());
+    let mut review = rig.scratch.bearing(&["--json", "review", "run", "--host", host.name, "--timeout", "3m"]);
+    let report: Value = serde_json::from_slice(&review.env("PATH", path).output().unwrap().stdout).unwrap();
+    assert_eq!(report["stop"]["kind"], "unavailable", "{report}");
 }
 
 #[test]

@@ -28,6 +28,10 @@ pub fn last_of(dirs: &Dirs, host: &str, kind: EventKind) -> Option<Timestamp> {
     store::modified(&marker(dirs, host, kind))
 }
 
+pub fn is_dispatched() -> bool {
+    env::var_os(DISPATCH).is_some()
+}
+
 /// The file that appears once a hook has run in the process that has this [`DISPATCH`] name.
 pub fn report_of(dirs: &Dirs, name: &OsStr) -> PathBuf {
     dirs.state.join("fired/dispatched").join(store::key(name.as_encoded_bytes()))

@@ -21,6 +21,7 @@ use crate::{Context, Refusal};
 /// Every host runs a hook before it first asks its model.
 const FIRST_HOOK_WITHIN: Duration = Duration::from_secs(120);
 const MOST_OUTPUT: u64 = 256 << 20;
+const MOST_LOGGED: usize = 4 << 20;
 const PULSE: Duration = Duration::from_millis(50);
 
 /// Runs a packet to its end. `watch` is called many times a second, and cancels the dispatch by breaking.
@@ -39,7 +40,7 @@ pub fn dispatch(
         Err(why) => return unstarted(Ending::Unavailable { why }),
     };
 
-    // Both files are unmasked, so neither outlives the process. The output has no name at all.
+    // The output is unmasked, so its file has no name, and goes with Bearing however that ends.
     let scratch = tempfile::Builder::new().prefix("bearing-dispatch-").tempdir()?;
     let (prompt, output) = (scratch.path().join("prompt.md"), scratch.path().join("output"));
     fs::write(&prompt, mask(order.packet).as_bytes()).at(&prompt)?;
@@ -69,7 +70,7 @@ pub fn dispatch(
     vigil.catch_up();
     let hook_reported = fs::remove_file(&report).is_ok();
     let output = String::from_utf8_lossy(&vigil.output);
-    store::open_to_append(order.log)?.write_all(mask(&output).as_bytes()).at(order.log)?;
+    store::open_to_append(order.log)?.write_all(mask(end_of(&output)).as_bytes()).at(order.log)?;
     let said = (headless.read)(&output);
     let cut = vigil.cut.filter(|_| finished.end == End::Interrupted);
     let ending = cut.unwrap_or_else(|| Ending::of(&finished, &said, &output, hook_reported));
@@ -115,6 +116,14 @@ fn command(program: &Path, folder: &Path, start: Start) -> Result<Command> {
         command.env_remove(name);
     }
     Ok(command)
+}
+
+/// Whole lines only, because half a secret cannot be recognised.
+fn end_of(output: &str) -> &str {
+    match output.split_at(output.ceil_char_boundary(output.len().saturating_sub(MOST_LOGGED))) {
+        ("", all) => all,
+        (_, end) => end.split_once('\n').map_or("", |(_, lines)| lines),
+    }
 }
 
 fn tokens_on_file(headless: &Headless, request: &Request<'_>, output: &str) -> Option<Tokens> {

@@ -7,13 +7,14 @@ use bearing_model::proof::Difference;
 use bearing_policy::closeout::JourneyView;
 use bearing_workspace::journey::{Stored, Watch};
 use bearing_workspace::snapshot::Snapshot;
-use bearing_workspace::{Dirs, Project, Result, store};
+use bearing_workspace::{Dirs, Project, Result, fired, store};
 
 use crate::hook::Hook;
 
 /// One line from which a session can take up the work.
 pub fn brief(hook: &Hook) -> Option<String> {
-    let dirs = hook.dirs.as_ref()?;
+    // An agent that Bearing started has its packet, and the next step is not its to take.
+    let dirs = hook.dirs.as_ref().filter(|_| !fired::is_dispatched())?;
     let watch = match Watch::of(&hook.project, dirs, hook.state()) {
         // `.bearing/` may have gone before any hook saw the Journey.
         Ok(None) => Watch::renew(&hook.project, dirs, hook.state()),

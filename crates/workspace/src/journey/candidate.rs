@@ -8,7 +8,7 @@ use bearing_journey::rules::Candidate;
 use bearing_model::globs;
 
 use super::Stored;
-use crate::snapshot::{Difference, Kind, Snapshot};
+use crate::snapshot::{Blob, Difference, Kind, Snapshot};
 use crate::{Project, Result};
 
 /// The content id of a file that was removed.
@@ -41,7 +41,8 @@ pub fn contents(project: &Project, snapshot: &Snapshot, paths: impl IntoIterator
     let blobs = snapshot.blobs(project, &paths)?;
     let id = |path: &Path| {
         // A file that a submodule has committed is known by that commit.
-        let found = path.ancestors().find_map(|above| blobs.get(above)).filter(|blob| blob.mode != 0);
+        let above = || path.ancestors().find_map(|above| blobs.get(above)).filter(|blob| blob.mode == Blob::SUBMODULE);
+        let found = blobs.get(path).or_else(above).filter(|blob| blob.mode != 0);
         found.map_or_else(|| ABSENT.to_owned(), |blob| format!("{:o} {}", blob.mode, blob.id))
     };
     Ok(paths.iter().map(|path| (path.to_string_lossy().into_owned(), id(path))).collect())

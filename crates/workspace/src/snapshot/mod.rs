@@ -66,7 +66,7 @@ impl Blob {
     const FILE: u32 = 0o100_644;
     const EXECUTABLE: u32 = 0o100_755;
     const LINK: u32 = 0o120_000;
-    const SUBMODULE: u32 = 0o160_000;
+    pub(crate) const SUBMODULE: u32 = 0o160_000;
 
     /// From the columns that git prints. Mode zero is git's word for "nothing here".
     fn parse(mode: &str, id: &str) -> Option<Self> {
