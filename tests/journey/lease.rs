@@ -118,3 +118,11 @@ fn the_owner_can_cancel_whatever_is_broken() {
     trip.tries_to_write("src/util.js", "x").passes();
     assert_eq!(std::fs::read(trip.repo.join(trip.plan())).unwrap(), b"\xff\xfe#\0");
 }
+
+#[test]
+fn the_hook_notices_a_branch_that_is_rewritten_under_it() {
+    let trip = Trip::working();
+    trip.tries_to_write("src/limit.js", "x").passes();
+    trip.sh("git commit -q --amend -m rewritten");
+    has(trip.tries_to_write("src/limit.js", "x").is("deny"), &["WAITING_ON"]);
+}

@@ -107,7 +107,7 @@ fn planning_review_is_one_blind_round_and_one_repair() {
     trip.submits("one", "--role plan-reviewer --slot 1 --verdict repair-required", "- AC-2 is vague\n", 0);
     let packet = trip.ok("review packet");
     has(&packet, &["--slot 2", "task_id: T2"]);
-    for seen in [packet, trip.ok("journey show"), trip.ok("journey show --json"), trip.read(trip.file("review.html"))] {
+    for seen in [packet, trip.ok("journey show"), trip.ok("journey show --json"), trip.sh("cat docs/plans/*/*")] {
         assert!(!seen.contains("is vague"), "{seen}");
     }
     has(trip.submits("one", "--role plan-reviewer --slot 2 --verdict accept", "", 1), &["already filled a slot"]);
@@ -116,6 +116,7 @@ fn planning_review_is_one_blind_round_and_one_repair() {
     trip.edit(&trip.plan(), "asks first", "asks the limiter");
     trip.submits("two", "--role plan-reviewer --slot 2 --verdict accept", "", 0);
     has(trip.ok("journey show"), &["AC-2 is vague"]);
+    has(&trip.record("journey.json")["planning_review"], &["AC-2 is vague"]);
 
     trip.edit(&trip.plan(), "asks the limiter", "asks first");
     trip.ok("journey map");
@@ -123,4 +124,15 @@ fn planning_review_is_one_blind_round_and_one_repair() {
     trip.edit(&trip.plan(), "asks first", "asks once");
     trip.refuses("journey map", &["one repair", "bearing approve"]);
     has(trip.owner("approve"), &["AC-2 is vague"]);
+}
+
+#[test]
+fn the_owner_is_told_of_work_before_approval_and_of_a_page_that_is_out_of_date() {
+    let trip = Trip::drafted(PLAN);
+    trip.ok("journey map");
+    trip.sh("echo early >> src/util.js; git commit -qam early; echo early >> README.md");
+    let shown = trip.at_terminal(&["approve"], "n\n").text;
+    has(&shown, &["not reviewed:", "README.md, src/util.js", &trip.file("review.html")]);
+    trip.edit(&trip.plan(), "src/limit.js, lib", "src");
+    has(trip.owner("approve"), &["review.html does not show this version"]);
 }

@@ -88,3 +88,16 @@ fn a_journeys_review_counts() {
     trip.sh("git add -A; git commit -qm closed");
     push(&trip).passes();
 }
+
+#[test]
+fn only_a_push_that_goes_ahead_spends_the_repair() {
+    let trip = changed_auth();
+    trip.ranger("repair-required", P1);
+    commit(&trip, "src/auth/session.js", "half repaired\n");
+    trip.ok("check -- git push origin feature");
+    trip.author().tries("git push origin feature && bearing approve").is("deny");
+    commit(&trip, "src/auth/session.js", "repaired\n");
+    push(&trip).passes();
+    commit(&trip, "src/auth/session.js", "repaired again\n");
+    push(&trip).is("ask");
+}

@@ -125,3 +125,19 @@ fn a_newer_record_is_reported_and_left_alone() {
     trip.owner("journey delete limits");
     trip.tries_to_write("src/util.js", "x").passes();
 }
+
+#[test]
+fn the_committed_records_hold_no_path_of_this_machine() {
+    let trip = Trip::approved(&PLAN.replace("done src/limit.js", "-q done \"$PWD/src/limit.js\" ~/absent"));
+    let root = trip.repo.display();
+    trip.ok("task start T1");
+    has(trip.says("task done T1", 1), &["grep: ./src/limit.js", "grep: ~/absent"]);
+    trip.bearing(&["task", "start", "T1", "--why", &format!("{root}/src is empty")]).assert().success();
+    trip.finish("T1", "src/limit.js");
+    trip.finish("T2", "src/app.js");
+    trip.ok(&format!("journey decide Keep {root}-old apart from {root}"));
+    let finding = format!("- P1 {root}/src/app.js:1: Slow. Reproduce: run it");
+    has(trip.ranger("repair-required", &finding), &["P1 ./src/app.js:1"]);
+    has(trip.read(trip.file("journey.json")), &["Keep ~/shop-old apart from .\""]);
+    assert_eq!(trip.sh("grep -rlF \"$HOME\" docs/plans || true"), "");
+}

@@ -147,3 +147,24 @@ fn checks_alone_cannot_close_a_change_to_a_hot_path() {
     trip.ranger("accept", "");
     trip.ok("journey close");
 }
+
+#[test]
+fn a_reviewer_who_keeps_notes_in_an_ignored_folder_is_no_author() {
+    let trip = Trip::built(PLAN);
+    let (reviewer, submit) =
+        (trip.author().in_session("second"), "bearing review submit --role park-ranger --verdict accept");
+    reviewer.runs("mkdir scratch; echo none > scratch/findings.md");
+    reviewer.tries(submit).passes();
+    reviewer.tries(&format!("echo >> {}", trip.file("design.md"))).passes();
+    reviewer.tries(submit).is("deny");
+}
+
+#[test]
+fn an_agent_that_is_eager_to_repair_is_not_sent_to_the_owner() {
+    let trip = Trip::built(&PLAN.replace("park-ranger", "park-ranger, surveyor"));
+    trip.ranger("repair-required", P1);
+    has(trip.tries_to_write("src/limit.js", "x").is("deny"), &["Collect every verdict first"]);
+    trip.submits("surveyor", "--role surveyor --verdict accept", "", 0);
+    trip.refuses("task move T1 CORRECTION_REQUIRED --why reset", &["The repair is open"]);
+    trip.tries_to_write("src/limit.js", "x").passes();
+}

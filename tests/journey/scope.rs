@@ -8,8 +8,10 @@ use crate::trip::{P1, PLAN, Trip, has};
 #[test]
 fn before_approval_only_the_journeys_folder_may_change() {
     let trip = Trip::drafted(PLAN);
+    trip.ok("journey map");
     has(trip.tries_to_write("src/limit.js", "x").is("deny"), &["not approved", "bearing approve"]);
     trip.author().tries("echo x >> README.md").is("deny");
+    assert!(!trip.author().tries("rm docs/plans/*/*").is("deny").contains("Also"));
     trip.tries_to_write(&trip.file("design.md"), "- DES-1: Other.").passes();
     trip.tries_to_write(&trip.plan(), &PLAN.replace("lib", "web")).passes();
     trip.tries_to_write(&trip.plan(), &PLAN.replace("PROPOSED", "READY")).is("deny");
@@ -36,6 +38,8 @@ fn every_way_of_writing_is_held_to_the_scope() {
         "rm src/util.js",
         "rm -r src",
         "touch src/new.js",
+        "chmod +x src/util.js",
+        "chmod 755 src/*.js",
         "python3 -c \"open('src/util.js', 'w').write('x')\"",
         "sh -c 'cat > db.sql' < /dev/null",
     ] {
@@ -57,6 +61,7 @@ fn everyday_work_is_left_alone() {
         "echo x > src/limit.js",
         "sed -i s/a/b/ lib/a.js",
         "mkdir -p lib/deep src tests",
+        "chmod +x lib/a.js src scratch/log",
         "npm test > /tmp/out.log 2>/dev/null",
         "npm test > scratch/new.log",
         "rm -rf node_modules dist",

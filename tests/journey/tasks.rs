@@ -99,3 +99,16 @@ fn the_owner_can_cancel_one_task() {
     trip.ok("journey close");
     assert_eq!(trip.statuses(), ["COMPLETE", "CANCELLED"]);
 }
+
+#[test]
+fn work_that_an_amended_plan_no_longer_covers_does_not_slip_past_the_review() {
+    let trip = Trip::working();
+    trip.write("lib/extra.js", "extra\n");
+    trip.finish("T1", "src/limit.js");
+    trip.edit(&trip.plan(), "src/limit.js, lib", "src/limit.js");
+    trip.owner("approve");
+    trip.ok("task start T2");
+    trip.refuses("task done T2", &["lib/extra.js changed outside the scope"]);
+    has(trip.owner("approve"), &["lib/extra.js", "They get no review"]);
+    trip.finish("T2", "src/app.js");
+}

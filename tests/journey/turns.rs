@@ -50,3 +50,15 @@ fn a_task_that_waits_for_the_owner_may_stop() {
     assert!(reply["decision"].is_null());
     has(&reply["systemMessage"], &["not verified", "waits for the owner"]);
 }
+
+#[test]
+fn a_turn_inside_the_scope_is_not_compared_with_the_baseline() {
+    let trip = Trip::working();
+    trip.sh("git add -A; git commit -qm plan");
+    trip.author().prompt();
+    trip.author().runs("echo done > src/limit.js");
+    trip.sh("git config --global trace2.normalTarget \"$HOME/git-ran\"");
+    has(stop(&trip), &["test was never run"]);
+    let ran = trip.read("../git-ran");
+    assert!(ran.contains(" status ") && !ran.contains("diff-tree"), "{ran}");
+}

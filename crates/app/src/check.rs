@@ -79,7 +79,7 @@ fn describe(effect: &Effect, root: &Path) -> (&'static str, String) {
         Effect::Write { path, change: Change::Replace(_) } => ("write", name(path)),
         Effect::Write { path, change: Change::Append(_) } => ("append", name(path)),
         Effect::Write { path, change: Change::Edit(_) } => ("edit", name(path)),
-        Effect::Write { path, change: Change::Mode } => ("chmod", name(path)),
+        Effect::Write { path, change: Change::Mode } | Effect::MakeExecutable { path } => ("chmod", name(path)),
         Effect::Delete { path } => ("delete", name(path)),
         Effect::MoveAway { path } => ("move", name(path)),
         Effect::Discard { paths, layer: Layer::Unstaged } => ("discard", format!("unstaged edits in {}", names(paths))),

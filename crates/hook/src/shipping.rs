@@ -11,6 +11,7 @@ use bearing_model::proof::some_of;
 use bearing_model::{Change, Content, Effect, Finding, Push, Step};
 use bearing_policy::{Assessment, Progress, shipping};
 use bearing_workspace::git::{Changed, State};
+use bearing_workspace::journey::reviews;
 use bearing_workspace::leaks::{self, Leak, Taken, is_below};
 use bearing_workspace::snapshot::Snapshot;
 use bearing_workspace::{Dirs, Project, Result, config, receipts};
@@ -105,6 +106,25 @@ pub fn push(push: &Push, dirs: Option<&Dirs>, earlier: &[Step]) -> Result<Vec<Fi
     // Build output that the project does not ignore yet is no forgotten `git add`.
     unlike.retain(|path| !(files.is_new(path) && is_rebuildable(path)));
     Ok(shipping::push(push, &states, &unlike).into_iter().chain(unreviewed).collect())
+}
+
+/// A push that goes ahead may be a review's one repair, and then spends it. Judging a push never does.
+pub fn note_push(push: &Push, dirs: &Dirs, earlier: &[Step]) -> Result<()> {
+    let Some((source, project)) = push.source.as_deref().zip(checkout_at(&push.repo)) else { return Ok(()) };
+    if !reviews::load(&project, dirs)?.awaits_repair() {
+        return Ok(());
+    }
+    let files = Snapshot::take_in_hook(&project, dirs, None)?;
+    let Some(pushed) = pushed_content(&project, source, &files, earlier)? else { return Ok(()) };
+    let settings = config::load(&project, Some(dirs)).settings;
+    Pushing { project: &project, dirs, settings: &settings, push, content: &pushed }.spend_repair()
+}
+
+pub(crate) fn note_pushes(dirs: &Dirs, steps: &[Step]) -> Result<()> {
+    steps.iter().enumerate().try_for_each(|(at, step)| match &step.effect {
+        Effect::Push(push) => note_push(push, dirs, steps.get(..at).unwrap_or_default()),
+        _ => Ok(()),
+    })
 }
 
 /// `None` if there is no commit to push.

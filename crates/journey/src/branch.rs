@@ -70,6 +70,10 @@ impl BranchReviews {
         })
     }
 
+    pub fn awaits_repair(&self) -> bool {
+        self.reviews.iter().any(|each| each.review.outcome() == Outcome::Repairable && each.repair.is_none())
+    }
+
     /// The review of which this content can be the one repair. `now` gives the present content of its files.
     pub fn repaired_by(&mut self, content: &Files, now: impl FnOnce(&Files) -> Files) -> Option<&mut BranchReview> {
         let covers =

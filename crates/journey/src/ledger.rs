@@ -34,7 +34,9 @@ keywords! {
 pub struct Lease {
     pub journey: String,
     pub controller: String,
+    /// A hash of where it is.
     pub repository: String,
+    /// Its folder's name, and a hash of where it is.
     pub checkout: String,
     pub branch: Option<String>,
     /// The commit that every candidate descends from; `None` before the repository's first.
@@ -82,6 +84,9 @@ pub enum Event {
     },
     PlanReviewed {
         slot: usize,
+        /// Its JSON in hexadecimal, so that the next reviewer does not come across it in a search or a diff.
+        #[serde(with = "crate::veiled")]
+        #[schemars(with = "String")]
         review: Review,
     },
     /// The owner sent the plan back, which ends its planning review.

@@ -19,6 +19,7 @@ pub mod rules;
 mod scope;
 mod state;
 mod task_state;
+mod veiled;
 mod words;
 
 pub use assurance::{Cadence, Independence, Judgement, Outcome, Review, Role};

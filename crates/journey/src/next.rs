@@ -46,8 +46,8 @@ impl Journey<'_> {
             Next::Resume
         } else if !plan.problems.is_empty() || !self.is_approved() && state.mapped.as_ref() != Some(&plan.digest) {
             Next::Plan
-        } else if state.approval.is_none() && state.planning.is_some() && !self.open_slots().is_empty() {
-            Next::ReviewPlan { slots: self.open_slots() }
+        } else if state.approval.is_none() && state.planning.is_some() && !state.open_slots().is_empty() {
+            Next::ReviewPlan { slots: state.open_slots() }
         } else if !self.is_approved() {
             Next::Approve
         } else {

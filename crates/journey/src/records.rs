@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::plan::{Proof, Statement};
 use crate::{
-    Cadence, Ending, Entry, Event, Lease, Ledger, Lineup, Phase, Plan, Recommendation, Role, Route, Seat, State,
+    Cadence, Ending, Entry, Event, Lease, Ledger, Lineup, Phase, Plan, Recommendation, Review, Role, Route, Seat, State,
 };
 
 pub const VERSION: u32 = 1;
@@ -74,6 +74,9 @@ pub struct JourneyRecord {
     pub ending: Option<Ending>,
     pub lease: Lease,
     pub lineup: Option<Lineup>,
+    /// The plan reviewers' verdicts, once all are in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub planning_review: Vec<Review>,
     /// Set while the plan's statuses may still be behind the ledger, so that a killed command is not taken for a hand edit.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub writing: bool,
@@ -88,6 +91,7 @@ impl JourneyRecord {
             ending: state.ending,
             lease: state.lease.clone(),
             lineup: state.lineup.clone(),
+            planning_review: state.planning_verdicts(),
             writing: false,
             ledger: ledger.clone(),
         }

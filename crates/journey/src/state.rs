@@ -38,6 +38,9 @@ pub struct State {
     pub rounds: Vec<Round>,
     /// Content that a receipt or the owner has accounted for.
     pub settled: Files,
+    /// The part of it that is the owner's word.
+    #[serde(skip)]
+    pub excused: Files,
     /// The candidate that last passed a gate, or that the owner accepted.
     pub cleared: Option<String>,
     pub ending: Option<Ending>,
@@ -190,7 +193,10 @@ impl State {
                 self.in_round(|round| round.passed = Some(files));
                 self.cleared = Some(candidate);
             }
-            Event::Excused { files } => self.settled.extend(files),
+            Event::Excused { files } => {
+                self.excused.extend(files.clone());
+                self.settled.extend(files);
+            }
             Event::Accepted { candidate } => self.cleared = Some(candidate),
             Event::Paused => self.lease.state = LeaseState::Paused,
             Event::Resumed => self.lease.state = LeaseState::Active,

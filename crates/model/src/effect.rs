@@ -32,6 +32,10 @@ pub enum Effect {
     Delete {
         path: PathBuf,
     },
+    /// It loses nothing, but git counts it as a change.
+    MakeExecutable {
+        path: PathBuf,
+    },
     /// The path leaves its place, and its content lives on elsewhere.
     MoveAway {
         path: PathBuf,

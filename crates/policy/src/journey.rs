@@ -17,7 +17,10 @@ pub fn risk_of(areas: &Areas, relative: &Path) -> Option<String> {
 /// The paths at or below which an effect changes files.
 pub fn changed_paths(effect: &Effect) -> &[std::path::PathBuf] {
     match effect {
-        Effect::Write { path, .. } | Effect::Delete { path } | Effect::MoveAway { path } => std::slice::from_ref(path),
+        Effect::Write { path, .. }
+        | Effect::Delete { path }
+        | Effect::MoveAway { path }
+        | Effect::MakeExecutable { path } => std::slice::from_ref(path),
         Effect::Discard { paths, .. } => paths,
         _ => &[],
     }

@@ -27,7 +27,7 @@ pub fn pre_commit(cx: &Context, index: Option<&Path>) -> Result<Ruling> {
 
 /// `refs` is what git writes to the hook: a local ref, its commit, a remote ref and its commit on each line.
 pub fn pre_push(cx: &Context, remote: &str, refs: &str) -> Result<Ruling> {
-    let mut findings = Vec::new();
+    let (mut pushes, mut findings) = (Vec::new(), Vec::new());
     for line in refs.lines() {
         let [_, destination, commit, ..] = *line.rsplit(' ').collect::<Vec<_>>() else { continue };
         let push = Push {
@@ -38,8 +38,13 @@ pub fn pre_push(cx: &Context, remote: &str, refs: &str) -> Result<Ruling> {
             forced: false,
         };
         findings.extend(shipping::push(&push, Some(&cx.dirs), &[])?);
+        pushes.push(push);
     }
-    Ok(rule(cx, "git push", findings))
+    let ruling = rule(cx, "git push", findings);
+    if !ruling.stopped {
+        pushes.iter().try_for_each(|push| shipping::note_push(push, &cx.dirs, &[]))?;
+    }
+    Ok(ruling)
 }
 
 fn rule(cx: &Context, action: &str, findings: Vec<Finding>) -> Ruling {

@@ -60,11 +60,10 @@ pub fn begin(cx: &Context, topic: &str) -> Result<Summary> {
 /// A lease on this checkout, as it stands.
 pub(super) fn lease(folder: &Folder, controller: &str) -> Result<Lease> {
     let status = folder.project.git().status()?;
-    let repository = folder.project.git.as_ref().map(|git| git.common.to_string_lossy().into_owned());
     Ok(Lease {
         journey: folder.id.clone(),
         controller: controller.to_owned(),
-        repository: repository.unwrap_or_default(),
+        repository: folder.repository(),
         checkout: folder.checkout(),
         branch: status.branch,
         revision: status.head,

@@ -38,7 +38,7 @@ pub fn close(cx: &Context, watch: Watcher<'_>) -> Result<Closed> {
     for checked in verify::run_checks(&cx.project, &checks, Rerun::Always, watch)?.checks {
         let check = &checked.state.check;
         let ran = checked.ran.ok_or_else(|| anyhow::anyhow!("the checks were interrupted, so nothing was recorded"))?;
-        runs.push(proofs::receipt(format!("check {}", check.name), &check.run, &ran)?);
+        runs.push(proofs::receipt(&cx.project, format!("check {}", check.name), &check.run, &ran)?);
     }
 
     let mut turn = Turn::gate(cx)?;

@@ -11,6 +11,7 @@ use bearing_workspace::{Dirs, store};
 use serde::Serialize;
 
 use super::Summary;
+use super::shareable::shareable;
 use super::turn::Turn;
 use crate::Context;
 
@@ -25,7 +26,7 @@ pub struct Export {
 
 pub fn decide(cx: &Context, decision: &str) -> Result<Summary> {
     let mut turn = Turn::gate(cx)?;
-    turn.run(Command::Decide { text: mask(decision).into_owned() })?;
+    turn.run(Command::Decide { text: shareable(&cx.project, decision) })?;
     turn.save()
 }
 

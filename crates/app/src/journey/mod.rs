@@ -15,6 +15,7 @@ mod page;
 pub mod planning;
 mod proofs;
 pub mod review;
+mod shareable;
 mod survey;
 pub mod task;
 mod turn;

@@ -12,6 +12,7 @@ use bearing_workspace::store;
 use serde::{Deserialize, Serialize};
 use similar::TextDiff;
 
+use super::shareable::shareable;
 use super::turn::{Turn, folder_named, put};
 use super::view::{masked_plan, read};
 use super::{Mapped, Summary, Survey, begin, survey};
@@ -80,7 +81,9 @@ pub struct Proposal {
     /// Against the plan that was last approved.
     pub difference: Option<String>,
     pub reviews: Vec<Review>,
-    /// Uncommitted changes that would become part of the baseline, and so of no review.
+    /// If not, `review.html` is missing or shows another version of the plan.
+    pub is_mapped: bool,
+    /// What is uncommitted, or was committed since the Journey opened. It would be part of the baseline, and of no review.
     pub already_changed: Vec<String>,
 }
 
@@ -143,16 +146,24 @@ fn proposal(cx: &Context, stored: &Stored) -> Result<Box<Proposal>> {
     let difference = approved
         .filter(|old| old.canonical != plan.canonical)
         .map(|old| TextDiff::from_lines(&old.canonical, &plan.canonical).unified_diff().context_radius(4).to_string());
-    let unreviewed = Snapshot::take(&cx.project)?;
-    let unreviewed = unreviewed.uncommitted().filter(|_| stored.baseline.is_none());
     Ok(Box::new(Proposal {
         folder: stored.folder.relative(),
         survey: Survey::of(cx, &plan)?,
         plan,
         difference,
-        reviews: stored.journey().planning_verdicts(),
-        already_changed: unreviewed.map(|path| path.display().to_string()).collect(),
+        reviews: stored.state.planning_verdicts(),
+        is_mapped: stored.state.mapped.as_ref() == Some(&stored.plan.digest),
+        already_changed: if stored.baseline.is_none() { already_changed(cx, stored)? } else { Vec::new() },
     }))
+}
+
+fn already_changed(cx: &Context, stored: &Stored) -> Result<Vec<String>> {
+    let now = Snapshot::take(&cx.project)?;
+    let opened = stored.state.lease.revision.as_ref().map(Snapshot::of_commit).unwrap_or_default();
+    // A clone that takes a Journey over may lack that commit.
+    let changed =
+        now.changed_since(&opened, &cx.project).unwrap_or_else(|_| now.uncommitted().map(Into::into).collect());
+    Ok(changed.iter().map(|path| path.display().to_string()).collect())
 }
 
 /// The question that lets a reviewed candidate pass as it is, if there is one to ask.
@@ -253,7 +264,7 @@ pub fn choose(cx: &Context, _: &Confirmed, route: Route, cadence: Cadence) -> Re
 
 /// Orders more work and a fresh review. With no tasks named, on all under review; before approval, on the plan.
 pub fn rework(cx: &Context, owner: &Confirmed, tasks: &[String], why: &str) -> Result<Summary> {
-    rule(Turn::gate(cx)?, owner, Ruling::Rework { tasks: tasks.to_vec(), why: masked(why) })
+    rule(Turn::gate(cx)?, owner, Ruling::Rework { tasks: tasks.to_vec(), why: shareable(&cx.project, why) })
 }
 
 /// Lifts the scope until the Journey is resumed. It keeps its lease.
@@ -263,7 +274,7 @@ pub fn pause(cx: &Context, owner: &Confirmed) -> Result<Summary> {
 
 /// Works whatever has happened to the plan, the records or HEAD. No file of the project's is touched.
 pub fn cancel(cx: &Context, owner: &Confirmed, why: &str) -> Result<Summary> {
-    rule(Turn::open(cx)?, owner, Ruling::Cancel { why: masked(why) })
+    rule(Turn::open(cx)?, owner, Ruling::Cancel { why: shareable(&cx.project, why) })
 }
 
 /// The folder that [`delete`] would remove.
@@ -293,8 +304,4 @@ fn rule(mut turn: Turn, owner: &Confirmed, ruling: Ruling) -> Result<Summary> {
     }
     turn.rule(owner, ruling)?;
     turn.publish()
-}
-
-fn masked(text: &str) -> String {
-    bearing_catalogue::secrets::mask(text).into_owned()
 }

@@ -10,6 +10,7 @@ use bearing_model::config::Check;
 use bearing_workspace::Project;
 use bearing_workspace::process::{End, Finished, Job};
 
+use super::shareable::shareable;
 use crate::Refusal;
 use crate::verify::Progress;
 
@@ -40,10 +41,15 @@ fn run_one(project: &Project, proof: &Proof, watch: Watcher<'_>) -> Result<Run> 
     watch(Progress::Started(&shown));
     let finished = Job::shell(&proof.command, &project.root, LIMIT, &log).run()?;
     watch(Progress::Ended(&shown, &finished));
-    receipt(proof.id.clone(), &shown.run, &finished)
+    receipt(project, proof.id.clone(), &shown.run, &finished)
 }
 
-pub(super) fn receipt(name: String, command: &str, Finished { end, millis, tail }: &Finished) -> Result<Run> {
+pub(super) fn receipt(
+    project: &Project,
+    name: String,
+    command: &str,
+    Finished { end, millis, tail }: &Finished,
+) -> Result<Run> {
     let lines: Vec<&str> = tail.lines().collect();
     let tail = lines.iter().skip(lines.len().saturating_sub(LINES_KEPT)).copied().collect::<Vec<_>>().join("\n");
     let (exit, output) = match end {
@@ -52,7 +58,7 @@ pub(super) fn receipt(name: String, command: &str, Finished { end, millis, tail 
         End::Exited { code } => (Some(*code), tail),
         _ => (None, format!("{tail}\n(it {end})")),
     };
-    Ok(Run { name, command: mask(command).into_owned(), exit, millis: *millis, output })
+    Ok(Run { name, command: mask(command).into_owned(), exit, millis: *millis, output: shareable(project, &output) })
 }
 
 /// A result speaks of the files only if they stayed the same while it was obtained.

@@ -15,6 +15,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 pub use super::packet::Packet;
+use super::shareable::shareable;
 use super::turn::Turn;
 use super::view::masked_plan;
 use super::{Summary, diff};
@@ -63,7 +64,7 @@ pub fn packet(cx: &Context, subject: &Subject) -> Result<Packet> {
 fn plan_packet(Turn { stored, .. }: &Turn, subject: &Subject) -> Result<Packet> {
     stored.journey().require_plan_reviewable()?;
     Ok(Packet {
-        slot: subject.slot.or(stored.journey().open_slots().first().copied()),
+        slot: subject.slot.or(stored.state.open_slots().first().copied()),
         text: mask(&format!("{}\n{}", stored.source, stored.folder.text(Folder::DESIGN)?)).into_owned(),
         ..Packet::new(Role::PlanReviewer, stored.plan.digest.clone(), Summary::of(stored).title)
     })
@@ -167,7 +168,7 @@ fn record(cx: &Context, verdict: &Verdict, independence: Independence, reviewer:
                 "Run `bearing review packet` and judge it as it is",
             ));
         }
-        let report = Report::read(verdict.role, verdict.verdict, &mask(&verdict.findings))?;
+        let report = Report::read(verdict.role, verdict.verdict, &shareable(&cx.project, &verdict.findings))?;
         Ok(Review { report, candidate: present.to_owned(), independence, reviewer: reviewer.clone(), confirmed: false })
     };
     let Some(mut turn) = Turn::find(cx)?.map(Turn::checked).transpose()? else {
@@ -181,7 +182,7 @@ fn record(cx: &Context, verdict: &Verdict, independence: Independence, reviewer:
     };
     let review = if verdict.role == Role::PlanReviewer {
         let review = review_of(&turn.stored.plan.digest)?;
-        let slot = verdict.slot.or(turn.stored.journey().open_slots().first().copied()).unwrap_or(1);
+        let slot = verdict.slot.or(turn.stored.state.open_slots().first().copied()).unwrap_or(1);
         turn.run(Command::ReviewPlan { slot, review: review.clone() })?;
         review
     } else {

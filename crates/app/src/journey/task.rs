@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use anyhow::Result;
-use bearing_catalogue::secrets::mask;
 use bearing_journey::plan::{Proof, Task};
 use bearing_journey::rules::{Command, Ruling};
 use bearing_journey::{Run, TaskState};
 use serde::Serialize;
 
+use super::shareable::shareable;
 use super::turn::Turn;
 use super::view::masked_plan;
 use super::{Confirmed, Summary, Watcher, proofs, survey};
@@ -36,7 +36,7 @@ pub struct Attempt {
 /// Opens the task's scope. A task that has failed needs a new hypothesis; others ignore it.
 pub fn start(cx: &Context, id: &str, hypothesis: &str) -> Result<Assignment> {
     let mut turn = Turn::gate(cx)?;
-    turn.run(Command::Start { task: id.to_owned(), hypothesis: mask(hypothesis).into_owned() })?;
+    turn.run(Command::Start { task: id.to_owned(), hypothesis: shareable(&cx.project, hypothesis) })?;
     survey::require_capabilities(cx, &turn.stored.plan)?;
     let plan = masked_plan(&turn.stored)?;
     let task = Task { status: TaskState::InProgress, ..plan.task(id)?.clone() };
@@ -79,7 +79,7 @@ pub fn done(cx: &Context, id: &str, watch: Watcher<'_>) -> Result<Attempt> {
 /// Any other legal transition that is not the owner's.
 pub fn shift(cx: &Context, id: &str, to: TaskState, why: &str) -> Result<Summary> {
     let mut turn = Turn::gate(cx)?;
-    turn.run(Command::Move { task: id.to_owned(), to, why: mask(why).into_owned() })?;
+    turn.run(Command::Move { task: id.to_owned(), to, why: shareable(&cx.project, why) })?;
     if to == TaskState::InProgress {
         survey::require_capabilities(cx, &turn.stored.plan)?;
     }
@@ -95,6 +95,6 @@ pub fn is_owners_move(cx: &Context, id: &str, to: TaskState) -> Result<bool> {
 
 pub fn shift_as_owner(cx: &Context, owner: &Confirmed, id: &str, to: TaskState, why: &str) -> Result<Summary> {
     let mut turn = Turn::gate(cx)?;
-    turn.rule(owner, Ruling::Move { task: id.to_owned(), to, why: mask(why).into_owned() })?;
+    turn.rule(owner, Ruling::Move { task: id.to_owned(), to, why: shareable(&cx.project, why) })?;
     turn.publish()
 }

@@ -82,7 +82,7 @@ impl Summary {
             here: stored.is_open_here(),
             tasks: plan.tasks.iter().map(line).collect(),
             reviews: match state.phase() {
-                Phase::Planning => stored.journey().planning_verdicts(),
+                Phase::Planning => stored.state.planning_verdicts(),
                 _ => state.round().map(|round| round.reviews.clone()).unwrap_or_default(),
             },
             next: stored.journey().next(),

@@ -92,7 +92,7 @@ fn wording(waiting: &Waiting) -> (String, &'static str) {
     }
 }
 
-fn proposal(Proposal { folder, plan, survey, difference, reviews, already_changed }: &Proposal) -> String {
+fn proposal(Proposal { folder, plan, survey, difference, reviews, is_mapped, already_changed }: &Proposal) -> String {
     let body = difference
         .as_ref()
         .map_or_else(|| terms(plan), |changes| format!("Changed since you approved it:\n{}", indented(changes, "  ")));
@@ -102,7 +102,13 @@ fn proposal(Proposal { folder, plan, survey, difference, reviews, already_change
     } else {
         listed(&settings.assurance)
     };
-    let mut lines = format!("{}\n\n{body}\n{}", printable(&format!("{folder}/review.html")), text::waves(&plan.waves));
+    let page = match is_mapped {
+        true => printable(&format!("{folder}/review.html")),
+        false => {
+            format!("{WARN}review.html does not show this version.{WARN:#} Read the plan in {}", printable(folder))
+        }
+    };
+    let mut lines = format!("{page}\n\n{body}\n{}", text::waves(&plan.waves));
     lines += &format!(
         "Route: {}. Review: {roles}, {}.\n",
         settings.route.unwrap_or(survey.recommendation.route),

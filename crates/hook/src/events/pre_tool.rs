@@ -27,6 +27,8 @@ pub fn handle(hook: &Hook, call: &Call) -> Reply {
     let Decision { answer, asked } = decide(hook, call, assessment.findings.clone(), caveat);
     hook.so_far().answer = Some(answer.clone());
     if !matches!(answer, Answer::Deny(_)) {
+        // The gate has already reported reviews that cannot be read.
+        let _ = hook.state().map(|dirs| crate::shipping::note_pushes(dirs, &assessment.steps));
         record_start(hook, call, &assessment, &disk, asked);
     }
     answer.into()

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use bearing_catalogue::paths::is_rebuildable;
 use bearing_catalogue::rules::journey::AUTHOR;
-use bearing_model::{Effect, Finding, Step, Verdict};
+use bearing_model::{Effect, Finding, Verdict};
 use bearing_policy::Assessment;
 use bearing_policy::journey::{BearingCall, changed_paths};
 use bearing_workspace::Dirs;
@@ -17,10 +17,9 @@ use crate::hook::Hook;
 /// A note that cannot be written leaves the verdict merely declared, which errs on the safe side.
 pub fn identify(hook: &Hook, assessment: &mut Assessment) {
     let Some(dirs) = hook.state() else { return };
-    let goes_ahead = assessment.verdict() != Verdict::Deny;
-    if goes_ahead && assessment.steps.iter().any(|step| is_authoring(hook, step)) {
-        let caller = caller(hook, dirs);
-        let _ = caller.is_author() || caller.mark_as_author().is_ok();
+    let work: Vec<&Path> = assessment.steps.iter().flat_map(|step| work_of(hook, &step.effect)).collect();
+    if !work.is_empty() && assessment.verdict() != Verdict::Deny {
+        let _ = caller(hook, dirs).note_work(&work);
     }
     for step in &assessment.steps {
         let Some(call) = BearingCall::of(&step.effect).filter(|call| matches!(call.words(), ["review", "submit", _]))
@@ -29,7 +28,7 @@ pub fn identify(hook: &Hook, assessment: &mut Assessment) {
         };
         let caller = caller(hook, dirs);
         let _ = submission(call).map(|submission| submission.announce(&hook.project, dirs, &caller));
-        if caller.is_author() {
+        if caller.is_author(&hook.project) {
             assessment.findings.insert(0, Finding { fragment: step.fragment.clone(), ..Finding::new(&AUTHOR, "") });
         }
     }
@@ -54,15 +53,21 @@ fn submission(call: BearingCall<'_>) -> Option<Submission> {
     })
 }
 
-fn is_authoring(hook: &Hook, Step { effect, .. }: &Step) -> bool {
-    let is_work = |path: &PathBuf| {
-        let Some(checkout) = super::checkout_of(&hook.project, path) else { return false };
-        let relative = path.strip_prefix(&checkout.root).unwrap_or(path);
+/// The paths in the project that an effect is work on. An empty one is the project as a whole.
+fn work_of<'a>(hook: &Hook, effect: &'a Effect) -> Vec<&'a Path> {
+    let in_project = |path: &'a PathBuf| {
+        let checkout = super::checkout_of(&hook.project, path)?;
+        let relative = path.strip_prefix(&checkout.root).ok()?;
         let is_ours = checkout == hook.project || checkout.is_worktree_of(&hook.project);
-        is_ours && !is_rebuildable(relative) && (!is_own_output(relative) || is_planning(relative))
+        (is_ours && !is_rebuildable(relative) && (!is_own_output(relative) || is_planning(relative)))
+            .then_some(relative)
     };
-    let writes = || matches!(effect, Effect::Commit { .. }) || changed_paths(effect).iter().any(is_work);
-    BearingCall::of(effect).is_some_and(BearingCall::is_an_authors) || hook.settings().activated && writes()
+    match effect {
+        _ if BearingCall::of(effect).is_some_and(BearingCall::is_an_authors) => vec![Path::new("")],
+        _ if !hook.settings().activated => Vec::new(),
+        Effect::Commit { .. } => vec![Path::new("")],
+        _ => changed_paths(effect).iter().filter_map(in_project).collect(),
+    }
 }
 
 /// A reviewer may leave its findings in the Journey's folder without becoming an author.

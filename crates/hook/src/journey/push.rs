@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use bearing_catalogue::rules::journey::HOT_PATH;
-use bearing_journey::{BranchReviews, Files};
+use bearing_journey::Files;
 use bearing_model::config::Settings;
 use bearing_model::proof::some_of;
 use bearing_model::{Finding, Push};
@@ -21,21 +21,40 @@ pub struct Pushing<'a> {
 }
 
 impl Pushing<'_> {
+    /// Changes nothing.
     pub fn unreviewed(&self) -> Result<Option<Finding>> {
-        let mut hot = contents(self.project, self.content, self.hot_changes()?)?;
-        if hot.is_empty() {
-            return Ok(None);
-        }
-        let (known, vouched) =
-            (reviews::load(self.project, self.dirs)?, reviews::vouched_by_journeys(self.project, self.dirs));
-        hot.retain(|path, content| {
-            !known.accepts(path, content) && !vouched.iter().any(|files| files.get(path) == Some(content))
-        });
-        if hot.is_empty() || self.is_the_repair(known, &hot)? {
+        let hot = self.unaccepted()?;
+        if hot.is_empty() || self.is_the_repair(&hot)? {
             return Ok(None);
         }
         let harm = format!("push {} with no independent review", some_of(hot.keys()));
         Ok(Some(Finding::new(&HOT_PATH, format!("{}/{}", self.push.remote, self.push.destination)).harming(harm)))
+    }
+
+    /// For a push that goes ahead.
+    pub fn spend_repair(&self) -> Result<()> {
+        let hot = self.unaccepted()?;
+        if hot.is_empty() || !self.is_the_repair(&hot)? {
+            return Ok(());
+        }
+        reviews::update(self.project, self.dirs, |all| {
+            if let Some(review) = all.repaired_by(&hot, |reviewed| self.now(reviewed)) {
+                review.repair = Some(hot.clone());
+            }
+        })
+    }
+
+    /// The pushed hot paths that no review vouches for.
+    fn unaccepted(&self) -> Result<Files> {
+        let mut hot = contents(self.project, self.content, self.hot_changes()?)?;
+        if !hot.is_empty() {
+            let (known, vouched) =
+                (reviews::load(self.project, self.dirs)?, reviews::vouched_by_journeys(self.project, self.dirs));
+            hot.retain(|path, content| {
+                !known.accepts(path, content) && !vouched.iter().any(|files| files.get(path) == Some(content))
+            });
+        }
+        Ok(hot)
     }
 
     /// The hot paths whose content the remote has neither on this branch nor on its default one.
@@ -57,20 +76,16 @@ impl Pushing<'_> {
         Ok(changed)
     }
 
-    /// The first verified content that is pushed after a review asked for a repair is that repair, and spends it.
-    fn is_the_repair(&self, mut known: BranchReviews, hot: &Files) -> Result<bool> {
-        let now = |reviewed: &Files| {
-            contents(self.project, self.content, reviewed.keys().map(PathBuf::from))
-                .unwrap_or_else(|_| reviewed.clone())
-        };
-        let standings = || receipts::standings(self.project, &self.settings.checks, self.content);
-        let is_verified =
-            || !self.settings.checks.is_empty() && standings().iter().all(|state| state.standing.is_passed());
-        if known.repaired_by(hot, now).is_none() || !is_verified() {
-            return Ok(false);
-        }
-        reviews::update(self.project, self.dirs, |all| {
-            all.repaired_by(hot, now).map(|review| review.repair = Some(hot.clone())).is_some()
-        })
+    /// The first verified content that is pushed after a review asked for a repair is that repair.
+    fn is_the_repair(&self, hot: &Files) -> Result<bool> {
+        let checks = &self.settings.checks;
+        let is_due = reviews::load(self.project, self.dirs)?.repaired_by(hot, |reviewed| self.now(reviewed)).is_some();
+        let standings = || receipts::standings(self.project, checks, self.content);
+        Ok(is_due && !checks.is_empty() && standings().iter().all(|state| state.standing.is_passed()))
+    }
+
+    /// What the push holds at the reviewed paths.
+    fn now(&self, reviewed: &Files) -> Files {
+        contents(self.project, self.content, reviewed.keys().map(PathBuf::from)).unwrap_or_else(|_| reviewed.clone())
     }
 }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use bearing_catalogue::paths::is_test;
 use bearing_journey::{Next, TaskState};
 use bearing_model::proof::Difference;
 use bearing_policy::closeout::JourneyView;
@@ -25,17 +26,21 @@ pub fn brief(hook: &Hook) -> Option<String> {
 
 /// What the open Journey says about a stretch of work.
 pub fn view(project: &Project, dirs: &Dirs, now: &Snapshot, changes: &[Difference]) -> Result<JourneyView> {
-    let Some(watch) = Watch::of(project, dirs, None)?.filter(|watch| watch.envelope.is_some()) else {
-        return Ok(JourneyView::default());
-    };
+    let Some(watch) = Watch::of(project, dirs, None)? else { return Ok(JourneyView::default()) };
+    let Some(envelope) = &watch.envelope else { return Ok(JourneyView::default()) };
     let Some(stored) = watch.load(project, dirs)? else { return Ok(JourneyView::default()) };
-    let drift = watch.drift(project, dirs, &stored, now)?;
-    let is_outside = |path: &&PathBuf| match drift.has_baseline() {
-        true => drift.is_astray(path),
+    // A turn that kept to the open scopes needs no comparison with the baseline, and so no git.
+    let is_suspect = |path: &&PathBuf| !envelope.allows(path, |path| is_test(path));
+    let mut outside_scope: Vec<PathBuf> =
+        changes.iter().map(|change| &change.path).filter(is_suspect).cloned().collect();
+    if stored.baseline.is_none() {
         // Before approval nothing may change, but the turn may have begun before the Journey did.
-        false => store::modified(&project.root.join(path)).is_some_and(|at| at > stored.state.lease.acquired),
-    };
-    let outside_scope = changes.iter().map(|change| &change.path).filter(is_outside).cloned().collect();
+        let opened = stored.state.lease.acquired;
+        outside_scope.retain(|path| store::modified(&project.root.join(path)).is_some_and(|at| at > opened));
+    } else if !outside_scope.is_empty() {
+        let strays = watch.strays(project, dirs, &stored, now)?;
+        outside_scope.retain(|path| strays.contains(path));
+    }
     Ok(JourneyView { outside_scope, may_stop: may_stop(&stored, &watch) })
 }
 

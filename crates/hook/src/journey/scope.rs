@@ -1,5 +1,6 @@
 //! Scope on every way of writing, the protected records, and statuses edited by hand.
 
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use bearing_catalogue::paths::{is_rebuildable, is_test};
@@ -62,10 +63,14 @@ impl<'a> Checkout<'a> {
         earlier: &[Step],
         watch: &mut dyn FnMut(Progress<'_>),
     ) -> Result<Option<Finding>> {
+        if self.objected {
+            return Ok(None);
+        }
         if self.harms_records(relative, &step.effect) {
+            self.objected = true;
             return Ok(Some(Finding::new(&RECORDS, relative.to_string_lossy())));
         }
-        let Some(envelope) = self.envelope().filter(|_| !self.objected) else { return Ok(None) };
+        let Some(envelope) = self.envelope() else { return Ok(None) };
         if self.is_planning(relative) {
             return self.hand_edit(relative, &step.effect);
         }
@@ -160,6 +165,10 @@ impl<'a> Checkout<'a> {
                     store::files_below(source, MOST_FILES).map(|files| files.into_iter().filter_map(landing).collect());
                 copied.unwrap_or_else(|| vec![relative.to_owned()])
             }
+            Effect::MakeExecutable { .. } => {
+                let changes = target.metadata().is_ok_and(|found| found.is_file() && found.mode() & 0o100 == 0);
+                Vec::from_iter(changes.then(|| relative.to_owned()))
+            }
             // What a program puts into a folder shows at the next gate.
             Effect::Write { .. } if target.is_dir() => Vec::new(),
             _ if target.is_dir() => self.project.files()?.into_iter().filter(is_below).collect(),
@@ -179,6 +188,7 @@ impl<'a> Checkout<'a> {
                 Some(text) => drift.is_restored_by(&self.project, file, &text)?,
                 None => drift.is_astray(file),
             },
+            Effect::MakeExecutable { .. } => drift.is_astray(file),
             // Before approval there is no baseline, and an agent may still take back what it made.
             _ if !drift.has_baseline() => self.scene.disk.is_agents_own(&path),
             Effect::Discard { .. } => drift.has_changed(file),

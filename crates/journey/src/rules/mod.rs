@@ -18,7 +18,9 @@ pub use tasks::ATTEMPTS;
 
 use crate::plan::Task;
 use crate::problem::refuse;
-use crate::{By, Event, Files, LeaseState, Lineup, Phase, Plan, Refusal, Review, Run, State, TaskState, listed};
+use crate::{
+    By, Event, Files, LeaseState, Lineup, Outcome, Phase, Plan, Refusal, Review, Run, State, TaskState, listed,
+};
 
 pub(crate) const ASK_OWNER: &str = "Ask the owner to run `bearing approve`";
 
@@ -193,9 +195,14 @@ impl<'a> Journey<'a> {
         }
     }
 
-    /// The changes that no receipt and no ruling accounts for.
+    /// The changes that no receipt and no ruling accounts for. A receipt lapses once no task has the file in its
+    /// scope, because no review would then show it.
     pub fn unsettled(self, candidate: &Candidate) -> Files {
-        let is_new = |(path, content): &(&String, &String)| self.state.settled.get(*path) != Some(content);
+        let is_owned = |path: &str| self.live_tasks().any(|task| self.plan.covers(task, Path::new(path)));
+        let is_new = |(path, content): &(&String, &String)| {
+            let holds = |files: &Files| files.get(*path) == Some(content);
+            !(holds(&self.state.settled) && (holds(&self.state.excused) || is_owned(path)))
+        };
         candidate.files.iter().filter(is_new).map(|(path, content)| (path.clone(), content.clone())).collect()
     }
 
@@ -236,15 +243,22 @@ impl<'a> Journey<'a> {
             );
         };
         let next = match self.state.task(&task.id) {
-            _ if self.is_under_review(&task.id) => {
-                "It has been reviewed, so only the owner can order more work: `bearing journey rework`".to_owned()
-            }
+            _ if self.is_under_review(&task.id) => self.way_on_from_review().to_owned(),
             state if state.has_evidence() => {
                 format!("Reopen it: `bearing task move {} CORRECTION_REQUIRED --why TEXT`", task.id)
             }
             _ => format!("Run `bearing task start {}` first", task.id),
         };
         Refusal::new(format!("It belongs to {}, which is not in progress", task.id), next)
+    }
+
+    /// For an agent that wants to change reviewed work.
+    fn way_on_from_review(self) -> &'static str {
+        match (self.state.round(), self.state.round_outcome()) {
+            (Some(_), None) => "Collect every verdict first; if one asks for it, the repair opens all scopes",
+            (_, Some(Outcome::Repairable)) => "The repair is open: make it, then run `bearing journey close`",
+            _ => "After its review, only the owner can order more work, with `bearing journey rework`",
+        }
     }
 
     fn is_under_review(self, id: &str) -> bool {

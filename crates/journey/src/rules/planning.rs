@@ -2,29 +2,30 @@
 
 use super::{Journey, Turn};
 use crate::problem::refuse;
-use crate::{Event, Lineup, Outcome, Refusal, Review, listed};
+use crate::{Event, Lineup, Outcome, Refusal, Review, State, listed};
 
-impl Journey<'_> {
+impl State {
     /// The plan reviewers' slots that have no verdict yet.
-    pub fn open_slots(self) -> Vec<usize> {
-        let is_filled =
-            |slot: &usize| self.state.planning.as_ref().is_some_and(|round| round.reviews.contains_key(slot));
-        (1..=self.state.planning_slots()).filter(|slot| !is_filled(slot)).collect()
+    pub fn open_slots(&self) -> Vec<usize> {
+        let is_filled = |slot: &usize| self.planning.as_ref().is_some_and(|round| round.reviews.contains_key(slot));
+        (1..=self.planning_slots()).filter(|slot| !is_filled(slot)).collect()
     }
 
     /// The plan reviewers' verdicts. They stay unseen until all are in.
-    pub fn planning_verdicts(self) -> Vec<Review> {
-        let finished = self.state.planning.iter().filter(|_| self.open_slots().is_empty());
+    pub fn planning_verdicts(&self) -> Vec<Review> {
+        let finished = self.planning.iter().filter(|_| self.open_slots().is_empty());
         finished.flat_map(|round| round.reviews.values().cloned()).collect()
     }
+}
 
+impl Journey<'_> {
     pub fn require_plan_reviewable(self) -> Result<(), Refusal> {
         self.require_valid()?;
         if self.state.approval.is_some() {
             refuse("The plan is already approved", "Planning review comes before approval; go on with the tasks")
         } else if self.state.mapped.as_ref() != Some(&self.plan.digest) {
             refuse("The plan has changed since it was mapped", "Run `bearing journey map` first")
-        } else if self.open_slots().is_empty() {
+        } else if self.state.open_slots().is_empty() {
             refuse(
                 "The plan has had its one round of review",
                 "Make one combined repair if it asked for one, then ask the owner to run `bearing approve`",
@@ -59,7 +60,7 @@ impl Turn<'_> {
     fn require_revisable(&self) -> Result<(), Refusal> {
         let Some(round) = &self.state.planning else { return Ok(()) };
         let next = "Undo the change, or ask the owner to run `bearing approve` or `bearing journey rework`";
-        let waiting = self.journey().open_slots();
+        let waiting = self.state.open_slots();
         if !waiting.is_empty() {
             refuse(format!("The plan changed while plan reviewer {} has yet to judge it", listed(waiting)), next)
         } else if round.repaired && round.reviews.values().any(|review| review.outcome() != Outcome::Passed) {
@@ -71,7 +72,7 @@ impl Turn<'_> {
 
     pub(super) fn review_plan(&mut self, slot: usize, review: Review) -> Result<(), Refusal> {
         self.journey().require_plan_reviewable()?;
-        let open = self.journey().open_slots();
+        let open = self.state.open_slots();
         if !open.contains(&slot) {
             return refuse(format!("Slot {slot} is not open"), format!("Use --slot with one of {}", listed(open)));
         }

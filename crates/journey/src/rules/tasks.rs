@@ -164,10 +164,7 @@ impl Turn<'_> {
             TaskState::Ready if from == TaskState::CorrectionRequired => self.require_new_hypothesis(task, why)?,
             TaskState::Ready => journey.require_dependencies(task)?,
             TaskState::CorrectionRequired if journey.is_under_review(id) => {
-                return refuse(
-                    format!("{id} has had its review"),
-                    "Only the owner can order more work, with `bearing journey rework`",
-                );
+                return refuse(format!("{id} has had its review"), journey.way_on_from_review());
             }
             TaskState::CorrectionRequired => {
                 self.fail(task, why);

@@ -57,6 +57,8 @@ pub fn change_mode(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Str
             sh.flag(&rules::outside::SYSTEM, path.to_string_lossy());
         } else if !still_runs && sh.remote().is_none() {
             sh.emit(Effect::Write { path, change: Change::Mode });
+        } else if program == "chmod" && (owner_digit.is_some() || mode.contains('x')) && sh.remote().is_none() {
+            sh.emit(Effect::MakeExecutable { path });
         }
     }
     done(sh)

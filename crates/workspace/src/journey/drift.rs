@@ -66,12 +66,19 @@ pub struct Drift {
 }
 
 impl Watch {
+    /// The changes that nothing accounts for. Before approval there is no baseline, and so there are none.
+    pub fn strays(&self, project: &Project, dirs: &Dirs, stored: &Stored, now: &Snapshot) -> Result<BTreeSet<PathBuf>> {
+        let strays = match &self.binding {
+            Some(binding) => binding.changes(project, dirs, &stored.plan, now)?.1,
+            None => stored.journey().strays(&stored.candidate(now)?).into_keys().collect(),
+        };
+        Ok(strays.into_iter().map(PathBuf::from).collect())
+    }
+
     pub fn drift(&self, project: &Project, dirs: &Dirs, stored: &Stored, now: &Snapshot) -> Result<Drift> {
-        let (baseline, strays) = match (&self.binding, &stored.baseline) {
-            (Some(binding), _) => (baseline(project, dirs)?, binding.changes(project, dirs, &stored.plan, now)?.1),
-            (None, Some(baseline)) => {
-                (baseline.clone(), stored.journey().strays(&stored.candidate(now)?).into_keys().collect())
-            }
+        let baseline = match (&self.binding, &stored.baseline) {
+            (Some(_), _) => baseline(project, dirs)?,
+            (None, Some(baseline)) => baseline.clone(),
             (None, None) => return Ok(Drift::default()),
         };
         let differences = now.differences(&baseline, project)?;
@@ -83,7 +90,7 @@ impl Watch {
                 .map(|change| change.path.clone())
                 .collect(),
             changed: differences.into_iter().map(|change| change.path).collect(),
-            strays: strays.into_iter().map(PathBuf::from).collect(),
+            strays: self.strays(project, dirs, stored, now)?,
             settled: stored.state.settled.clone(),
         })
     }

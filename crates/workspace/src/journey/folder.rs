@@ -111,8 +111,19 @@ impl Folder {
         format!("{}{}", self.topic(), Self::PLAN_SUFFIX)
     }
 
+    /// Tells this checkout from any other. The records are committed, so they hold no path.
     pub fn checkout(&self) -> String {
-        self.project.root.to_string_lossy().into_owned()
+        let root = &self.project.root;
+        format!(
+            "{}@{}",
+            root.file_name().unwrap_or_default().display(),
+            store::key(root.as_os_str().as_encoded_bytes())
+        )
+    }
+
+    /// The same for all of a repository's worktrees.
+    pub fn repository(&self) -> String {
+        self.project.git.as_ref().map(|git| store::key(git.common.as_os_str().as_encoded_bytes())).unwrap_or_default()
     }
 
     /// A Markdown file's text, which is empty if the file is missing. Of an oversized file, only enough to say so.

@@ -1,13 +1,16 @@
 //! Who wrote the work, and who is about to judge it. Only hooks know, so only hooks write these files.
 
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
 use bearing_journey::{Judgement, Role};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use crate::session::Session;
-use crate::{Dirs, Project, Result, store};
+use crate::{Dirs, IoContext, Project, Result, store};
 
 /// Long enough for the host's permission dialog, between the hook and the command.
 const TICKET_LIFE: SignedDuration = SignedDuration::from_mins(10);
@@ -25,13 +28,17 @@ impl Caller {
         Self { marker: Session::new(project, dirs, session).file(&format!("author-{id}")), id }
     }
 
-    /// Whether it has changed the project, in any of its worktrees.
-    pub fn is_author(&self) -> bool {
-        self.marker.exists()
+    /// Whether it has changed the project, in any of its worktrees. Files that git ignores are no part of it.
+    pub fn is_author(&self, project: &Project) -> bool {
+        let Ok(noted) = fs::read_to_string(&self.marker) else { return self.marker.exists() };
+        let paths: BTreeSet<&str> = noted.lines().collect();
+        paths.into_iter().any(|path| path.is_empty() || !project.is_ignored(Path::new(path)))
     }
 
-    pub fn mark_as_author(&self) -> Result<()> {
-        store::open_to_append(&self.marker).map(drop)
+    /// Notes the paths as they are, so that git is asked only if a verdict follows. An empty one is the whole project.
+    pub fn note_work(&self, paths: &[&Path]) -> Result<()> {
+        let lines: String = paths.iter().map(|path| path.to_string_lossy() + "\n").collect();
+        store::open_to_append(&self.marker)?.write_all(lines.as_bytes()).at(&self.marker)
     }
 }
 
@@ -56,7 +63,7 @@ impl store::Format for Ticket {
 
 impl Submission {
     pub fn announce(self, project: &Project, dirs: &Dirs, caller: &Caller) -> Result<()> {
-        let ticket = Ticket { caller: caller.id.clone(), is_author: caller.is_author(), at: Timestamp::now() };
+        let ticket = Ticket { caller: caller.id.clone(), is_author: caller.is_author(project), at: Timestamp::now() };
         store::save(&self.file(project, dirs), &ticket)
     }
 

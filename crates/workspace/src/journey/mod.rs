@@ -169,7 +169,9 @@ impl Stored {
         };
         let lease = &self.state.lease;
         let (cause, first) = match (self.standing, &lease.revision) {
-            (Standing::Elsewhere, _) => (format!("The Journey's lease is on {}", lease.checkout), "Work there"),
+            (Standing::Elsewhere, _) => {
+                (format!("The Journey's lease is on another checkout, {}", lease.checkout), "Work there")
+            }
             (Standing::Unwitnessed, _) => {
                 ("This machine has no record of the owner's approval".into(), "Use the owner's account")
             }

@@ -69,7 +69,8 @@ impl Watch {
 
     fn made_from(journey: Stored, binding: Option<Binding>, dirs: &Dirs) -> Result<Self> {
         let folder = journey.folder;
-        let head = folder.project.git.iter().map(|git| git.own.join("HEAD"));
+        // A reset or an amended commit leaves `HEAD` as it is, and shows in its log.
+        let head = folder.project.git.iter().flat_map(|git| ["HEAD", "logs/HEAD"].map(|name| git.own.join(name)));
         let files = [&folder.plan_name(), Folder::DESIGN, records::JOURNEY].map(|name| folder.file(name));
         let files = files.into_iter().chain([folder.witness_file(dirs)]).chain(head);
         let mut sources: Vec<_> = files.map(|file| (StoredPath(file.clone()), stamp(&file))).collect();
