@@ -44,17 +44,20 @@ impl Place {
         );
         let scratch = Scratch::shop(&format!("{files}\n{}", if self == Self::Plain { "" } else { CONFIG }));
         if self == Self::Seasoned {
-            add_a_past(&scratch, binaries);
+            add_past_journeys(&scratch, binaries);
         }
         if matches!(self, Self::Journey | Self::Seasoned) {
             open_journey(&scratch, binaries);
+        }
+        if self == Self::Seasoned {
+            add_decisions(&scratch, binaries);
         }
         scratch
     }
 }
 
-/// Journeys are made one by one, since their records are sealed. One real decision is repeated.
-fn add_a_past(scratch: &Scratch, binaries: &Path) {
+/// They are made one by one, since their records are sealed.
+fn add_past_journeys(scratch: &Scratch, binaries: &Path) {
     let room = Room::entered(scratch.command(binaries.join("bearing")));
     let bearing = |args: &[&str]| scratch.command(binaries.join("bearing")).args(args).output().unwrap().stdout;
     for n in 1..JOURNEYS {
@@ -66,6 +69,10 @@ fn add_a_past(scratch: &Scratch, binaries: &Path) {
         room.post("journey/cancel", json!({ "id": opened["id"], "why": "Not now" })).json();
     }
     scratch.sh("git add docs; git commit -qm plans");
+}
+
+/// One real decision, repeated.
+fn add_decisions(scratch: &Scratch, binaries: &Path) {
     let call = scratch.event("PreToolUse", json!({ "tool_name": "Bash", "tool_input": { "command": "npm publish" } }));
     let mut hook = assert_cmd::Command::from_std(scratch.command(binaries.join("bearing-hook-codex")));
     hook.arg("pre-tool").write_stdin(call.to_string()).assert().success();
