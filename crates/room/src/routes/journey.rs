@@ -3,7 +3,7 @@ use std::path::Path;
 use anyhow::Result;
 use bearing_app::journey::{self, Confirmed, browse, owner, planning};
 use bearing_app::{Refusal, inbox};
-use bearing_journey::{Cadence, Entry, Route};
+use bearing_journey::{Cadence, Entry, Phase, Route};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -44,8 +44,9 @@ pub fn show(desk @ Desk { cx, .. }: &Desk, Which { id }: Which) -> Result<Value>
     let proofs = journey::evidence(&view);
     // Those two are all that the page needs of it.
     view.ledger.clear();
-    let (questions, sent_back) =
-        if view.summary.here { (inbox::questions(cx)?, browse::changes_requested(cx)?) } else { Default::default() };
+    let questions = if view.summary.here { inbox::questions(cx)? } else { Vec::new() };
+    let is_planning = view.summary.here && view.summary.phase == Phase::Planning;
+    let sent_back = if is_planning { browse::changes_requested(cx)? } else { None };
     Ok(json!({
         "conversation": planning::conversation(cx, &view.summary.id)?,
         "run": super::running::latest(desk, &view.summary.id)?,
