@@ -8,7 +8,7 @@ const PAUSE = 1000;
 const PAUSES_PER_ANSWER = 5;
 
 /** @template T @typedef {{ data?: T, error?: string }} Loaded */
-/** @typedef {Loaded<any> & { path: string, version?: string, asked: number, text?: string }} Source */
+/** @typedef {Loaded<any> & { path: string, version?: string, asked: number, answered: number, text?: string }} Source */
 
 /** @type {Map<string, Source>} */
 let sources = new Map();
@@ -32,7 +32,7 @@ export function redraw() {
 export function load(route, query = {}, version) {
   const given = Object.entries(query).filter(([, value]) => value);
   const path = `${route}?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}`;
-  const source = sources.get(path) ?? earlier.get(path) ?? { path, asked: 0 };
+  const source = sources.get(path) ?? earlier.get(path) ?? { path, asked: 0, answered: 0 };
   sources.set(path, source);
   if (source.asked === 0 || source.version !== version) void ask(Object.assign(source, { version }));
   return source;
@@ -46,7 +46,9 @@ async function ask(source) {
     (error) => ({ data: link.line === "gone" ? source.data : undefined, error: messageOf(error) }),
   );
   const text = JSON.stringify(answer);
-  if (turn !== source.asked || (text === source.text && line === link.line)) return;
+  if (turn < source.answered) return;
+  source.answered = turn;
+  if (text === source.text && line === link.line) return;
   Object.assign(source, answer, { text });
   redraw();
 }

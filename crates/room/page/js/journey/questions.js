@@ -20,14 +20,13 @@ export function question(id, asked) {
 
 /** @param {string} id @param {string} yes @param {string} [no] */
 export function answers(id, yes, no) {
+  // A plan is long, and what comes next is at the top.
+  const approve = async () => (await act("inbox/approve", { id }, "Approved.")) && scrollTo(0, 0);
   const sendBack = (/** @type {string} */ verb) =>
     confirm({ title: verb, text: null, verb: "Send", asks: "What should change?" }, (why) =>
       act("inbox/refuse", { id, why }, "Sent back."),
     );
-  return [
-    button(".primary", yes, () => act("inbox/approve", { id }, "Approved.")),
-    no && button("", `${no}…`, () => sendBack(no)),
-  ];
+  return [button(".primary", yes, approve), no && button("", `${no}…`, () => sendBack(no))];
 }
 
 /** @param {Waiting} asked @returns {{ title: string, body: Child, yes: string, no?: string }} */
