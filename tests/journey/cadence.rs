@@ -16,6 +16,7 @@ fn per_wave_reviews_each_wave_before_the_next() {
     trip.refuses("journey close", &["park-ranger is missing"]);
     trip.ranger("accept", "");
     trip.ok("journey close");
+    has(trip.read(trip.file("review.html")), &["park-ranger on T1 ", "park-ranger on T2 "]);
 }
 
 #[test]

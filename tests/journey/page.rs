@@ -21,6 +21,7 @@ fn the_page_shows_the_plan_and_then_the_evidence() {
     trip.owner("approve");
     trip.finish("T1", "src/limit.js");
     trip.finish("T2", "src/app.js");
+    has(page(), &["2 of 2 requirements proved", "What changed"]);
     trip.ranger("accept-with-findings", "- P2 src/app.js:1: Odd name. Reproduce: read it\n");
     trip.ok("journey close");
     has(

@@ -146,11 +146,12 @@ impl Page<'_> {
         self.view.plan.requirements.iter().filter(|requirement| self.proofs_of(requirement).iter().all(passes)).count()
     }
 
-    /// Each verdict, with a word on its repair.
-    fn reviews(&self) -> Vec<(&Review, &'static str)> {
+    /// Each verdict, with the tasks that it judged unless that is all of them, and a word on its repair.
+    fn reviews(&self) -> Vec<(&Review, &[String], &'static str)> {
         let of_plan = self.view.summary.reviews.iter().filter(|_| self.view.summary.phase == Phase::Planning);
         let of_plan = of_plan.map(|review| {
-            (review, if review.candidate == self.view.plan.digest { "" } else { "The plan has been revised since." })
+            let is_current = review.candidate == self.view.plan.digest;
+            (review, &[][..], if is_current { "" } else { "The plan has been revised since." })
         });
         let of_work = self.view.state.rounds.iter().flat_map(|round| {
             round.reviews.iter().map(|review| {
@@ -163,7 +164,8 @@ impl Page<'_> {
                     (_, Some(false), _) => "The one repair failed its proofs or checks.",
                     _ => "",
                 };
-                (review, sequel)
+                let is_whole = round.tasks.len() == self.view.plan.tasks.len();
+                (review, if is_whole { &[][..] } else { &round.tasks }, sequel)
             })
         });
         of_plan.chain(of_work).collect()

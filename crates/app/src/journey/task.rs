@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use bearing_journey::plan::{Proof, Task};
 use bearing_journey::rules::{Command, Ruling};
-use bearing_journey::{Run, TaskState};
+use bearing_journey::{Next, Run, TaskState};
 use serde::Serialize;
 
 use super::shareable::shareable;
@@ -73,7 +73,9 @@ pub fn done(cx: &Context, id: &str, watch: Watcher<'_>) -> Result<Attempt> {
     })?;
     let passed = turn.stored.journey().is_evidence(task, &runs);
     turn.run(Command::Finish { task: task.id.clone(), candidate, runs: runs.clone() })?;
-    Ok(Attempt { task: task.id.clone(), passed, runs, journey: turn.save()? })
+    // The page is for whoever takes over from the implementer.
+    let goes_on = matches!(turn.stored.journey().next(), Next::Work { .. });
+    Ok(Attempt { task: task.id.clone(), passed, runs, journey: if goes_on { turn.save() } else { turn.publish() }? })
 }
 
 /// Any other legal transition that is not the owner's.

@@ -61,7 +61,7 @@ impl<'a> Journey<'a> {
             let next = "Set `required_assurance: park-ranger`, and ask the owner to run `bearing approve`";
             refuse(format!("{} is a hot path, so checks alone cannot close the Journey", listed(hot)), next)
         } else if !roles.is_empty() && self.state.cleared.as_ref() != Some(&candidate.fingerprint) {
-            refuse(CHANGED, format!("Undo the change. Otherwise: {OWNERS_WAYS}"))
+            refuse(CHANGED, format!("Undo the change, or stop here. {OWNERS_WAYS}"))
         } else {
             Ok(())
         }
