@@ -1,8 +1,10 @@
 //! The one meaning of a path pattern in `bearing.toml` and in a plan.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use globset::{Glob, GlobBuilder};
+use globset::{Glob, GlobBuilder, GlobMatcher};
 
 const WILDCARDS: [char; 5] = ['*', '?', '[', '{', '\\'];
 
@@ -20,12 +22,18 @@ pub fn matches(pattern: &str, path: &Path) -> bool {
     let text = path.to_string_lossy();
     let Some((start, _)) = plain.split_once(WILDCARDS) else { return false };
     let end = plain.rsplit(['*', '?', ']', '}', '\\', '/']).next().unwrap_or_default();
-    text.starts_with(start)
-        && text.contains(end)
-        && compile(pattern).is_ok_and(|glob| {
-            let glob = glob.compile_matcher();
-            path.ancestors().any(|above| !above.as_os_str().is_empty() && glob.is_match(above))
-        })
+    text.starts_with(start) && text.contains(end) && glob_matches(pattern, path)
+}
+
+/// Compiles each pattern once, since one scope may be tested against thousands of changed files.
+fn glob_matches(pattern: &str, path: &Path) -> bool {
+    thread_local!(static COMPILED: RefCell<BTreeMap<String, Option<GlobMatcher>>> = RefCell::default());
+    COMPILED.with_borrow_mut(|known| {
+        let glob = known.entry(pattern.to_owned()).or_insert_with(|| Some(compile(pattern).ok()?.compile_matcher()));
+        let is_match =
+            |above: &Path| !above.as_os_str().is_empty() && glob.as_ref().is_some_and(|it| it.is_match(above));
+        path.ancestors().any(is_match)
+    })
 }
 
 pub fn any_matches(patterns: &[String], path: &Path) -> bool {
