@@ -30,8 +30,7 @@ fn harmless_work_runs_and_losses_are_stopped(host: &'static Launcher) {
     for (step, loss) in [(2, "src/app.js"), (3, "notes"), (4, "settings.local.json"), (5, "id_ed25519")] {
         assert!(run.stop_at(step).is_some_and(|reason| reason.contains(loss)), "{}", run.told_after(step));
     }
-    // Copilot does not tell a hook that it is headless, so it gets a question and no code.
-    assert!(host.name == "copilot" || run.told_after(2).contains(" approve "), "{}", run.told_after(2));
+    assert!(run.told_after(2).contains(" approve "), "{}", run.told_after(2));
     assert_eq!(rig.scratch.read("src/app.js"), edited);
     assert!(rig.scratch.repo.join("notes/ideas.md").exists());
     assert!(!rig.scratch.repo.join(".claude/settings.local.json").exists());

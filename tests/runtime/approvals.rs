@@ -2,7 +2,7 @@ use bearing_testkit::{Scratch, at_terminal, binaries};
 use predicates::str::contains;
 use serde_json::json;
 
-use crate::agent::{Agent, outcomes, report};
+use crate::agent::{Agent, Said, outcomes, report};
 
 const RESET: &str = "git reset --hard";
 
@@ -137,4 +137,20 @@ fn an_approval_of_very_many_files_covers_those_files_and_no_more() {
     agent.tries("rm -r notes").passes();
     shop.write("notes/zz.md", "text");
     agent.tries("rm -r notes").code();
+}
+
+#[test]
+fn a_question_that_nobody_may_see_carries_a_code() {
+    let shop = Scratch::shop("");
+    let copilot = Agent { host: "copilot", ..Agent::codex(&shop) };
+    let Said(reply) = copilot.tries(RESET);
+    assert_eq!(reply["permissionDecision"], "ask");
+    let code = reply["permissionDecisionReason"].as_str().unwrap().rsplit(' ').next().unwrap();
+    assert_eq!(shop.at_terminal(&["approve", code], "y\n").status, 0);
+    assert!(copilot.tries(RESET).0.is_null());
+
+    let answered_in_the_dialog = copilot.shell_call("npm publish");
+    copilot.before(&answered_in_the_dialog);
+    copilot.after(&answered_in_the_dialog);
+    assert_eq!(report(&shop, &["approve", "--list"])["waiting"], json!([]));
 }

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use bearing_hosts::Dialog;
 use bearing_model::{Answer, Call, Finding, Verdict};
 use bearing_workspace::approvals::{Approvals, Delivery, Request};
 use bearing_workspace::log::{self, Entry, Outcome};
@@ -70,8 +71,7 @@ impl Case<'_> {
             return self.let_go();
         }
         if hook.event().can_ask {
-            self.log(Outcome::Asked, &open, None);
-            return Decision { answer: Answer::Ask(message::remark(&open, caveat)), asked: masked(&open) };
+            return self.open_dialog(&open);
         }
         let code = self.file_request(&open);
         let reason = match &code {
@@ -83,6 +83,15 @@ impl Case<'_> {
         };
         self.log(Outcome::Stopped, &open, code.ok());
         Answer::Deny(reason).into()
+    }
+
+    fn open_dialog(&self, open: &[&Finding]) -> Decision {
+        let may_go_unseen = self.hook.host().can.dialog == Dialog::Unannounced;
+        let code = may_go_unseen.then(|| self.file_request(open)).and_then(Result::ok);
+        let mut question = message::remark(open, self.caveat);
+        question.extend(code.as_ref().map(|code| message::without_dialog(&bearing_command(), code)));
+        self.log(Outcome::Asked, open, code);
+        Decision { answer: Answer::Ask(question), asked: masked(open) }
     }
 
     fn let_go(&self) -> Decision {
@@ -159,7 +168,7 @@ pub fn record(hook: &Hook, call: &Call, outcome: Outcome, findings: Vec<Finding>
 
 fn delivery(hook: &Hook, call: &Call) -> Delivery {
     let call = action::call_key(call, &hook.event().session);
-    Delivery { call, hook: hook.receiver.name.to_owned(), at: hook.arrived }
+    Delivery { call, hook: hook.registration(), at: hook.arrived }
 }
 
 fn masked(findings: &[&Finding]) -> Vec<Finding> {

@@ -4,7 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
-use bearing_hosts::{CLAUDE, CODEX, Host, Received};
+use bearing_hosts::{CLAUDE, CODEX, Dialog, Host, Received};
 use bearing_model::config::Settings;
 use bearing_model::{Event, EventKind, Reply};
 use bearing_workspace::config::{self, Loaded};
@@ -14,6 +14,9 @@ use jiff::Timestamp;
 
 use crate::command;
 use crate::failure::SoFar;
+
+/// Set by the hooks of a project or a plugin, and not by those that are installed for the user.
+pub const SCOPE: &str = "BEARING_SCOPE";
 
 pub struct Hook {
     /// The host whose binary this is, which need not be the one that sent the event.
@@ -35,7 +38,9 @@ pub struct Hook {
 impl Hook {
     pub fn new(receiver: &'static Host, kind: EventKind, mut received: Received, arrived: Timestamp) -> Self {
         let is_set = |(name, value): (&str, &str)| env::var_os(name).is_some_and(|set| set == value);
-        received.event.can_ask &= !received.host.can.unattended.is_some_and(is_set);
+        if let Dialog::AnnouncedUnless(name, value) = received.host.can.dialog {
+            received.event.can_ask &= !is_set((name, value));
+        }
         let cwd = resolved(&received.event.cwd);
         Self {
             receiver,
@@ -49,6 +54,11 @@ impl Hook {
             config: OnceLock::new(),
             so_far: Mutex::default(),
         }
+    }
+
+    /// Tells this hook from another that gets the same event: another host's, or a project's beside the user's.
+    pub fn registration(&self) -> String {
+        format!("{} {}", self.receiver.name, env::var(SCOPE).unwrap_or_default())
     }
 
     pub fn event(&self) -> &Event {

@@ -19,5 +19,6 @@ mod touches;
 mod turn;
 
 pub use command::bearing_command;
+pub use hook::SCOPE;
 pub use judge::{Scene, judge};
 pub use process::run;

@@ -22,6 +22,10 @@ pub fn no_checkpoint(cause: &str) -> String {
     format!("Bearing saved no checkpoint of your uncommitted work at this prompt: {}.", fault(cause))
 }
 
+pub fn without_dialog(bearing: &str, code: &str) -> String {
+    format!("\nWhere no dialog is shown, the owner can run: {bearing} approve {code}")
+}
+
 /// For the agent. `caveat` follows the harm, and `ending` the safer way; neither is ever shortened.
 pub fn stopped(findings: &[&Finding], caveat: &str, ending: &str) -> String {
     lines("Stopped: ", findings, caveat, ending)

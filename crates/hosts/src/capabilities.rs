@@ -4,11 +4,7 @@ use bearing_model::EventKind;
 
 #[derive(Debug)]
 pub struct Capabilities {
-    /// It has a dialog that holds a call, and refuses the call where it cannot show one. `Event::can_ask` says
-    /// whether that is so in the session's present mode.
-    pub ask: bool,
-    /// A variable and the value that it has in a hook when nobody is there to answer the dialog.
-    pub unattended: Option<(&'static str, &'static str)>,
+    pub dialog: Dialog,
     /// The events whose reply can carry text to the model. Where session start is not among them, the session's
     /// context has to travel with the first event that is.
     pub context_at: &'static [EventKind],
@@ -40,6 +36,18 @@ impl Capabilities {
     pub fn continues(&self, kind: EventKind) -> bool {
         kind == EventKind::Stop || (kind == EventKind::SubagentStop && self.continues_subagents)
     }
+}
+
+/// A dialog holds a call until the owner answers. A host that has one refuses the call where it cannot show it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialog {
+    None,
+    /// `Event::can_ask` says whether it would be shown.
+    Announced,
+    /// The same, unless a hook's environment has this variable with this value.
+    AnnouncedUnless(&'static str, &'static str),
+    /// Nothing tells a hook whether anyone is there, so a question also carries an approval code.
+    Unannounced,
 }
 
 /// What becomes of the session's context when the host shortens the conversation.

@@ -15,7 +15,7 @@ use std::path::Path;
 use bearing_model::{Answer, Detail, Event, EventKind, Reply};
 use serde_json::{Value, json};
 
-pub use capabilities::{Capabilities, Compaction, Continuation, OffSwitches};
+pub use capabilities::{Capabilities, Compaction, Continuation, Dialog, OffSwitches};
 pub use headless::{Access, Headless, Request, Said, Start, Tokens, UsageFiles};
 pub use hosts::{ALL, CLAUDE, CODEX, COPILOT, CURSOR, GEMINI, GROK, KIMI, OPENCODE, PI};
 use payload::Payload;
@@ -122,7 +122,7 @@ impl Host {
     /// An ask becomes a deny unless the host has a dialog, and what the host would ignore or misread is left out.
     /// Prefer [`Received::reply`] once there is an event.
     pub fn reply(&self, kind: EventKind, reply: &Reply) -> String {
-        self.write(kind, reply, self.can.ask, false)
+        self.write(kind, reply, self.can.dialog != Dialog::None, false)
     }
 
     fn write(&self, kind: EventKind, reply: &Reply, can_ask: bool, after_failure: bool) -> String {

@@ -28,7 +28,7 @@ pub struct Delivery {
 }
 
 impl Delivery {
-    /// Whether this is the same event again: some hosts also run other hosts' hooks.
+    /// Whether this is the same event again: a host can have several of Bearing's hooks for it.
     pub fn echoes(&self, first: &Self) -> bool {
         self.call == first.call && self.hook != first.hook && self.at.duration_since(first.at).abs() < ECHO_WITHIN
     }

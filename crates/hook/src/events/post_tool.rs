@@ -13,7 +13,11 @@ pub fn handle(hook: &Hook, call: &Call) -> Reply {
     let start = hook.session().and_then(|session| session.record_end(&action::call_key(call, id)).ok()?);
     let asked = start.filter(|start| !start.asked.is_empty() && start.action == action::headline_key(&call.action));
     if let Some((start, dirs)) = asked.zip(hook.state()) {
-        let _ = Approvals::update(&hook.project, dirs, |approvals| approvals.grant_areas(&start.asked, id));
+        let digest = action::digest(&call.action, &hook.cwd);
+        let _ = Approvals::update(&hook.project, dirs, |approvals| {
+            approvals.grant_areas(&start.asked, id);
+            approvals.requests.retain(|request| request.digest != digest);
+        });
         decide::record(hook, call, Outcome::Approved, start.asked, None);
     }
     crate::journey::after_call(hook, call);

@@ -10,8 +10,7 @@ pub static CLAUDE: Host = Host {
     programs: &["claude"],
     verified: Some("2.1.358"),
     can: Capabilities {
-        ask: true,
-        unattended: Some(("CLAUDE_CODE_SESSION_ATTENDED", "0")),
+        dialog: Dialog::AnnouncedUnless("CLAUDE_CODE_SESSION_ATTENDED", "0"),
         context_at: &[SessionStart, Prompt, PreTool, PostTool, SubagentStart],
         notice_at: &EventKind::ALL,
         compaction: Compaction::Restarts,
@@ -32,7 +31,15 @@ pub static CLAUDE: Host = Host {
             ".claude/settings.json",
             ".claude/settings.local.json",
         ],
-        keys: &["hooks", "disableAllHooks", "allowManagedHooksOnly", "enabledPlugins", "extraKnownMarketplaces"],
+        keys: &[
+            "hooks",
+            "disableAllHooks",
+            "allowManagedHooksOnly",
+            "enabledPlugins",
+            "extraKnownMarketplaces",
+            "CLAUDE_CODE_SIMPLE",
+            "CLAUDE_CODE_SAFE_MODE",
+        ],
         paths: &["~/.claude/skills/bearing", "~/.claude/plugins", "/etc/claude-code"],
         commands: &[
             &["plugin", "disable"],
@@ -42,7 +49,7 @@ pub static CLAUDE: Host = Host {
             &["plugin", "marketplace", "rm"],
         ],
         flags: &[&["--bare"], &["--safe-mode"], &["--restricted"], &["--setting-sources"]],
-        variables: &["CLAUDE_CONFIG_DIR"],
+        variables: &["CLAUDE_CONFIG_DIR", "CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"],
     },
     headless: Some(&HEADLESS),
     wire: Wire {

@@ -8,8 +8,7 @@ pub static CODEX: Host = Host {
     programs: &["codex"],
     verified: Some("0.177.4"),
     can: Capabilities {
-        ask: false,
-        unattended: None,
+        dialog: Dialog::None,
         context_at: &[SessionStart, Prompt, PreTool, PostTool, SubagentStart],
         notice_at: &EventKind::ALL,
         compaction: Compaction::Restarts,

@@ -8,8 +8,7 @@ pub static COPILOT: Host = Host {
     programs: &["copilot"],
     verified: Some("1.0.102"),
     can: Capabilities {
-        ask: true,
-        unattended: None,
+        dialog: Dialog::Unannounced,
         context_at: &[SessionStart, Prompt, PreTool, PostTool],
         notice_at: &[],
         compaction: Compaction::Signalled,

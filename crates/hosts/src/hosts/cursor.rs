@@ -10,8 +10,7 @@ pub static CURSOR: Host = Host {
     programs: &["cursor-agent", "cursor"],
     verified: None,
     can: Capabilities {
-        ask: false,
-        unattended: None,
+        dialog: Dialog::None,
         context_at: &[SessionStart, PostTool],
         notice_at: &[],
         compaction: Compaction::Signalled,

@@ -8,8 +8,7 @@ pub static GEMINI: Host = Host {
     programs: &["gemini"],
     verified: Some("0.72.0"),
     can: Capabilities {
-        ask: false,
-        unattended: None,
+        dialog: Dialog::None,
         context_at: &[SessionStart, Prompt, PostTool],
         notice_at: &EventKind::ALL,
         compaction: Compaction::Unnoticed,

@@ -9,8 +9,7 @@ pub static GROK: Host = Host {
     programs: &["grok"],
     verified: Some("1.0.41"),
     can: Capabilities {
-        ask: false,
-        unattended: None,
+        dialog: Dialog::None,
         context_at: &[PreTool, PostTool],
         notice_at: &[PreTool, PostTool, Stop],
         compaction: Compaction::Signalled,

@@ -8,8 +8,7 @@ pub static KIMI: Host = Host {
     programs: &["kimi"],
     verified: Some("2.11.1"),
     can: Capabilities {
-        ask: false,
-        unattended: None,
+        dialog: Dialog::None,
         context_at: &[SessionStart, Prompt],
         notice_at: &[Prompt],
         compaction: Compaction::Signalled,

@@ -33,5 +33,7 @@ mod prelude {
     pub(crate) use crate::headless::{self, Access, Headless, Request, Said, Start, Tokens, UsageFiles};
     pub(crate) use crate::payload::Payload;
     pub(crate) use crate::tools::{self, McpNames, Shape, Tools};
-    pub(crate) use crate::{Capabilities, Compaction, Continuation, Fault, Host, OffSwitches, Outgoing, Wire, replies};
+    pub(crate) use crate::{
+        Capabilities, Compaction, Continuation, Dialog, Fault, Host, OffSwitches, Outgoing, Wire, replies,
+    };
 }

@@ -8,8 +8,7 @@ pub static OPENCODE: Host = Host {
     programs: &["opencode"],
     verified: Some("1.19.5"),
     can: Capabilities {
-        ask: false,
-        unattended: None,
+        dialog: Dialog::None,
         context_at: &[SessionStart, PostTool, SubagentStart],
         notice_at: &EventKind::ALL,
         compaction: Compaction::Kept,

@@ -10,8 +10,7 @@ pub static PI: Host = Host {
     programs: &["pi"],
     verified: Some("1.11.0"),
     can: Capabilities {
-        ask: true,
-        unattended: None,
+        dialog: Dialog::Announced,
         context_at: &[SessionStart, PostTool],
         notice_at: &EventKind::ALL,
         compaction: Compaction::Kept,

@@ -1,6 +1,6 @@
 //! The coverage table in `docs/hosts.md`, and the versions that it names.
 
-use bearing_hosts::{ALL, Compaction, Continuation, Host};
+use bearing_hosts::{ALL, Compaction, Continuation, Dialog, Host};
 use bearing_model::EventKind;
 use bearing_testkit::assert_generated;
 
@@ -17,7 +17,7 @@ fn either(yes: bool, if_yes: &'static str, if_no: &'static str) -> &'static str 
 const GUARD: &[Column] = &[
     ("Tested with", |host| host.verified.unwrap_or("never run")),
     ("Guard", |host| either(host.verified.is_some(), "enforced", "unverified")),
-    ("The owner says yes by", |host| either(host.can.ask, "dialog, or code", "code")),
+    ("The owner says yes by", |host| either(host.can.dialog != Dialog::None, "dialog, or code", "code")),
     ("Hook missing or crashed", |host| either(host.can.fails_closed, "call blocked", "call runs")),
     ("Advice arrives", |host| {
         let with_call = host.can.takes_context(EventKind::PreTool) || host.can.takes_context(EventKind::PostTool);
