@@ -17,6 +17,7 @@ macro_rules! on_hosts {
     };
 }
 
+mod archive;
 mod dispatch;
 mod doctor;
 pub mod driver;
