@@ -135,7 +135,7 @@ type Health = {
   last_fired: string | null;
   checks: { state: "good" | "warning" | "fault"; finding: string; fix: string | null }[];
 };
-type Diagnosis = { effective: boolean; hosts: Health[]; without: string[] };
+type Diagnosis = { effective: boolean; hosts: Health[]; checks: Health["checks"]; without: string[] };
 
 /** By route. */
 interface Replies {

@@ -3,7 +3,7 @@ use predicates::prelude::*;
 use predicates::str::contains;
 use serde_json::json;
 
-use crate::{BIN, run};
+use crate::{BIN, command, run};
 
 #[test]
 fn with_no_hooks_the_guard_is_not_effective() {
@@ -59,6 +59,7 @@ fn settings_that_switch_hooks_off_or_double_them_are_faults() {
         (".claude/settings.json", r#"{"enabledPlugins": {"bearing@skills-dir": false}}"#, "bearing@skills-dir"),
         (".claude/settings.local.json", "{", "not JSON"),
         ("../.claude/settings.json", stray, "a second time"),
+        ("../.claude/settings.json", r#"{"env": {"CLAUDE_CODE_SIMPLE": "1"}}"#, "env.CLAUDE_CODE_SIMPLE"),
         ("../.grok/disabled-hooks", "global/bearing:pre_tool_use[0].hooks[0]\n", "disabled-hooks"),
     ];
     let scratch = Scratch::folder();
@@ -89,4 +90,96 @@ fn a_command_that_came_with_the_repository_is_never_run() {
     run(&scratch, "doctor").code(1).stdout(contains("a command that Bearing did not write"));
 
     assert!(!marker.exists());
+}
+
+#[test]
+fn a_switch_in_the_environment_or_in_this_folder_is_a_fault() {
+    let scratch = Scratch::repo(&[]);
+    run(&scratch, "install claude opencode").success();
+    for name in ["CLAUDE_CODE_SAFE_MODE", "OPENCODE_PURE"] {
+        command(&scratch, "doctor").env(name, "true").assert().code(1).stdout(contains(name));
+        command(&scratch, "doctor").env(name, "0").assert().success();
+    }
+    scratch.write("web/.claude/settings.json", r#"{"disableAllHooks": true}"#);
+    command(&scratch, "doctor").current_dir(scratch.repo.join("web")).assert().code(1).stdout(contains("web/.claude"));
+    run(&scratch, "doctor").success();
+}
+
+#[test]
+fn a_switch_that_the_host_ignores_is_a_warning() {
+    let scratch = Scratch::folder();
+    scratch.write("../.copilot/settings.json", r#"{"disableAllHooks": true}"#);
+    run(&scratch, "install copilot").success();
+    run(&scratch, "doctor").success().stdout(contains("may switch the hooks off"));
+}
+
+#[test]
+fn a_file_that_the_host_would_discard_is_a_fault() {
+    let rows = [
+        ("claude --project", ".claude/settings.json", "{ // Mine.\n}", "a comment"),
+        ("claude --project", ".claude/settings.json", r#"{"env": {"URL": "a//b",}}"#, "a trailing comma"),
+        ("kimi", "../.kimi-code/plugins/installed.json", "\u{feff}{}", "a byte-order mark"),
+    ];
+    for (target, file, text, cause) in rows {
+        let scratch = Scratch::repo(&[]);
+        scratch.write(file, text);
+        run(&scratch, &format!("install {target}")).success().stdout(contains("NOT guarded").and(contains(cause)));
+        run(&scratch, "doctor").code(1).stdout(contains(cause));
+    }
+}
+
+#[test]
+fn a_projects_hooks_count_only_in_a_trusted_folder() {
+    let rows = [
+        ("grok", ".grok/trusted_folders.toml", "folders.'HOME'.trusted = true", "folders.'REPO'.trusted = true"),
+        ("copilot", ".copilot/config.json", r#"{"trustedFolders": ["REPO2"]}"#, r#"{"trustedFolders": ["HOME"]}"#),
+        ("pi", ".pi/agent/trust.json", r#"{"HOME": true, "REPO": false}"#, r#"{"HOME": true}"#),
+        ("gemini", ".gemini/trustedFolders.json", r#"{"REPO": "DO_NOT_TRUST"}"#, r#"{"HOME/x": "TRUST_PARENT"}"#),
+    ];
+    for (host, file, untrusted, trusted) in rows {
+        let scratch = Scratch::repo(&[]);
+        let [home, repo] = [&scratch.home, &scratch.repo].map(|folder| folder.to_str().unwrap());
+        let save =
+            |text: &str| scratch.write(scratch.home.join(file), text.replace("HOME", home).replace("REPO", repo));
+        run(&scratch, &format!("install {host} --project")).success();
+        run(&scratch, "doctor").code(1).stdout(contains("not trusted"));
+        save(untrusted);
+        run(&scratch, "doctor").code(1).stdout(contains("not trusted"));
+        save(trusted);
+        run(&scratch, "doctor").success();
+    }
+}
+
+#[test]
+fn a_projects_hooks_that_load_only_at_the_top_do_not_count_below_it() {
+    let scratch = Scratch::repo(&[("web/index.js", "")]);
+    let below = || command(&scratch, "doctor").current_dir(scratch.repo.join("web")).assert();
+    run(&scratch, "install claude --project").success().stdout(contains("in the top folder"));
+    run(&scratch, "doctor").success();
+    below().code(1).stdout(contains("started in this folder"));
+    run(&scratch, "install claude").success();
+    below().success();
+}
+
+#[test]
+fn bearings_own_settings_and_state_are_examined() {
+    let (scratch, config) = (Scratch::folder(), "../.config/bearing/config.toml");
+    run(&scratch, "install grok").success();
+    scratch.write(config, "[guard]\nadvise = ['work']");
+    run(&scratch, "doctor").code(1).stdout(contains("Nothing stops a discard"));
+    scratch.write(config, "[guard]\nallow = ['release']");
+    run(&scratch, "doctor").success().stdout(contains("stop nothing here: release"));
+    scratch.write(config, "[guard");
+    run(&scratch, "doctor").success().stdout(contains("config.toml"));
+    scratch.sh("chmod a-w ~/.local/state/bearing");
+    run(&scratch, "doctor").code(1).stdout(contains("Nothing can be approved"));
+    scratch.sh("chmod u+w ~/.local/state/bearing");
+}
+
+#[test]
+fn a_call_from_before_the_hook_file_changed_proves_nothing() {
+    let scratch = Scratch::folder();
+    run(&scratch, "install grok").success();
+    scratch.sh("cd ~/.local/state/bearing; mkdir fired; touch -t 202001010000 fired/grok.pre-tool");
+    run(&scratch, "doctor").success().stdout(contains("has not run the hook since"));
 }

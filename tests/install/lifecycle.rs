@@ -118,6 +118,21 @@ fn a_hosts_own_variable_moves_the_install() {
     command(&scratch, "install codex").env("CODEX_HOME", scratch.home.join("elsewhere")).assert().success();
     assert!(scratch.read("../elsewhere/hooks.json").contains("bearing-hook-codex"));
     assert!(!scratch.home.join(".codex").exists());
+    run(&scratch, "uninstall").success().stdout(contains("Still installed in").and(contains("elsewhere")));
+    for (value, folder) in [("~/tilde", "../tilde"), ("relative", "relative")] {
+        command(&scratch, "install pi").env("PI_CODING_AGENT_DIR", value).assert().success();
+        assert!(scratch.repo.join(folder).join("extensions/bearing.js").exists());
+    }
+}
+
+#[test]
+fn the_binaries_stay_for_hooks_that_came_with_the_repository() {
+    let scratch = Scratch::repo(&[]);
+    run(&scratch, "install claude --project").success();
+    scratch.sh("rm ~/.local/state/bearing/installs.json");
+    run(&scratch, "install grok").success();
+    run(&scratch, "uninstall").success();
+    run(&scratch, "doctor claude").success();
 }
 
 #[test]

@@ -105,3 +105,50 @@ fn kimis_other_plugins_stay_listed() {
 
     assert_eq!(scratch.read(list), r#"{"plugins":[{"id":"mine"}],"version":1}"#);
 }
+
+#[test]
+fn a_place_that_cannot_be_written_fails_that_host_alone_and_whole() {
+    let rows = [
+        ("echo '{}' > hooks.json; chmod a-w hooks.json", "read-only"),
+        ("mkdir ../store; echo '{}' > ../store/h; ln -s ../store/h hooks.json; chmod a-w ../store", "read-only"),
+        ("ln -s ../gone/hooks.json hooks.json", "leads nowhere"),
+        ("touch skills", "not a folder"),
+    ];
+    for (setup, cause) in rows {
+        let scratch = Scratch::folder();
+        scratch.sh(&format!("mkdir ~/.codex; cd ~/.codex; {setup}"));
+        let before = scratch.sh("ls -lR ~/.codex");
+        run(&scratch, "install codex grok").code(2).stderr(contains(cause)).stdout(contains("Grok Build: installed"));
+        assert_eq!(scratch.sh("ls -lR ~/.codex"), before);
+        scratch.sh("chmod -R u+w ~");
+    }
+}
+
+#[test]
+fn codexs_trust_in_bearing_goes_and_its_trust_in_other_hooks_follows_them() {
+    let (scratch, config) = (Scratch::folder(), "../.codex/config.toml");
+    run(&scratch, "install codex").success();
+    let mut hooks: Value = scratch.read(HOOKS).parse().unwrap();
+    hooks["hooks"]["PreToolUse"].as_array_mut().unwrap().push(serde_json::json!({ "hooks": [{ "command": "mine" }] }));
+    scratch.write(HOOKS, hooks.to_string());
+    let file = scratch.home.join(".codex/hooks.json");
+    let table =
+        |at: &str, hash: &str| format!("\r\n[hooks.state.\"{}:{at}\"]\r\ntrusted_hash = '{hash}'\r\n", file.display());
+    let (head, tail) =
+        ("model = 'm' # Mine.\r\n", "# Also mine.\r\n[hooks.state.'/other.json:stop:0:0']\r\nenabled = true");
+    let ours = [table("pre_tool_use:0:0", "a"), table("stop:0:0", "b")];
+    scratch.write(config, [head, &ours[0], &table("pre_tool_use:1:0", "mine"), &ours[1], tail].concat());
+
+    run(&scratch, "uninstall").success();
+
+    assert_eq!(scratch.read(config), [head, &table("pre_tool_use:0:0", "mine"), tail].concat());
+}
+
+#[test]
+fn claudes_notes_about_the_plugin_go_with_it() {
+    let scratch = Scratch::folder();
+    run(&scratch, "install claude").success();
+    scratch.write("../.claude.json", r#"{"pluginUsage": {"mine@x": {}, "bearing@skills-dir": {}}, "theme":  "dark"}"#);
+    run(&scratch, "uninstall").success();
+    assert_eq!(scratch.read("../.claude.json"), r#"{"pluginUsage": {"mine@x": {}}, "theme":  "dark"}"#);
+}

@@ -28,6 +28,10 @@ impl Doctor {
 
 fn describe(diagnosis: &Diagnosis) -> String {
     let mut text: String = diagnosis.hosts.iter().map(host).collect();
+    if !diagnosis.checks.is_empty() {
+        text.push_str("In every host:\n");
+        text.extend(diagnosis.checks.iter().map(check));
+    }
     if !diagnosis.without.is_empty() {
         let names = &diagnosis.without;
         text += &format!("Not installed in: {}. Run: bearing install {}\n", names.join(", "), names.join(" "));

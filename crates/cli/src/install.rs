@@ -124,7 +124,7 @@ fn uninstalled(host: &HostPlan) -> String {
 }
 
 fn summary(plan: &Plan, done: fn(&HostPlan) -> String) -> String {
-    if plan.hosts.is_empty() {
+    if plan.hosts.is_empty() && plan.elsewhere.is_empty() {
         return "No host has Bearing installed.".to_owned();
     }
     let mut text = String::new();
@@ -134,6 +134,14 @@ fn summary(plan: &Plan, done: fn(&HostPlan) -> String) -> String {
             let _ = writeln!(text, "  Your version of {} is kept at {}", change.path.display(), kept_at.display());
         }
         text.extend(host.todo.iter().map(|step| format!("  {step}.\n")));
+    }
+    for root in &plan.elsewhere {
+        let _ = writeln!(text, "Still installed in {}", root.display());
+    }
+    if !plan.elsewhere.is_empty() {
+        text.push_str(
+            "  Uninstall with --project there, or with the variable that names the folder, such as CODEX_HOME.\n",
+        );
     }
     match plan.programs.first().map(|change| (change.action, change.path.parent().unwrap_or(Path::new("")).display())) {
         Some((Action::Remove, folder)) => text + &format!("Removed the binaries from {folder}"),

@@ -1,12 +1,13 @@
 //! Versioned JSON files, written atomically.
 
 use std::fs::{self, DirBuilder, File, Metadata};
-use std::io::{ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
 use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use jiff::Timestamp;
+use rustix::fs::{Access, access};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -143,6 +144,22 @@ fn draft(target: &Path, bytes: &[u8]) -> std::io::Result<tempfile::NamedTempFile
     }
     draft.as_file_mut().write_all(bytes)?;
     Ok(draft)
+}
+
+/// Fails if the file or its folder is marked read-only or is another's, or if it is a link that leads nowhere.
+pub fn ensure_writable(path: &Path) -> Result<()> {
+    let nearest = path.ancestors().find(|it| it.symlink_metadata().is_ok()).unwrap_or(path);
+    let refused = |cause: &str| Err(io::Error::other(cause)).at(nearest);
+    let Ok(real) = nearest.canonicalize() else { return refused("it is a link that leads nowhere") };
+    if nearest != path && !real.is_dir() {
+        return refused("it is not a folder");
+    }
+    for place in real.ancestors().take(if real.is_dir() { 1 } else { 2 }) {
+        if place.metadata().at(place)?.permissions().readonly() || access(place, Access::WRITE_OK).is_err() {
+            return Err(io::Error::other("it is read-only")).at(place);
+        }
+    }
+    Ok(())
 }
 
 pub fn make_private_parent(path: &Path) -> Result<()> {

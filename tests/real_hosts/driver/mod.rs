@@ -138,6 +138,20 @@ impl Rig {
         run
     }
 
+    /// What the owner's yes to the host's "Trust this folder?" leaves behind, and then [`Self::trust_hooks`].
+    pub fn trust_project(&self) {
+        let Scratch { repo, home, .. } = &self.scratch;
+        let (file, entry) = match self.host.name {
+            "codex" => (".codex/config.toml", format!("\n[projects.{repo:?}]\ntrust_level = \"trusted\"\n")),
+            "grok" => (".grok/trusted_folders.toml", format!("[folders.{repo:?}]\ntrusted = true\ndecided_at = 1\n")),
+            "copilot" => (".copilot/config.json", json!({ "trustedFolders": [repo] }).to_string()),
+            "pi" => (".pi/agent/trust.json", format!("{{{repo:?}: true}}")),
+            _ => return,
+        };
+        self.scratch.write(home.join(file), fs::read_to_string(home.join(file)).unwrap_or_default() + &entry);
+        self.trust_hooks();
+    }
+
     /// What the owner does at Codex's "Hooks need review". The other hosts ask nothing.
     pub fn trust_hooks(&self) {
         if self.host.name != "codex" {

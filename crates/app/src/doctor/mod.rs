@@ -1,6 +1,8 @@
 //! Shows whether the guard is really on in each host: by running it, and by looking for what would switch it off.
 
+mod own;
 mod probe;
+mod reach;
 mod switches;
 mod witness;
 
@@ -9,7 +11,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use bearing_hosts::Host;
 use bearing_model::{EventKind, VERSION};
-use bearing_workspace::fired;
+use bearing_workspace::{fired, resolved, store};
 use jiff::Timestamp;
 use serde::Serialize;
 
@@ -24,6 +26,8 @@ pub struct Diagnosis {
     /// At least one host is guarded, and no install has a fault.
     pub effective: bool,
     pub hosts: Vec<HostHealth>,
+    /// What is amiss in Bearing's own settings and state.
+    pub checks: Vec<Check>,
     /// Hosts that are on this machine and have no Bearing.
     pub without: Vec<&'static str>,
 }
@@ -72,8 +76,12 @@ impl Check {
 
 impl HostHealth {
     pub fn is_sound(&self) -> bool {
-        self.checks.iter().all(|check| check.state != State::Fault)
+        has_no_fault(&self.checks)
     }
+}
+
+fn has_no_fault(checks: &[Check]) -> bool {
+    checks.iter().all(|check| check.state != State::Fault)
 }
 
 /// With no names, every host. A host that is named and has no Bearing is a fault.
@@ -94,7 +102,9 @@ pub fn diagnose(context: &Context, names: &[String]) -> Result<Diagnosis> {
         }
     }
     let guarded = hosts.iter().any(|host| host.has_hooks) && (names.is_empty() || without.is_empty());
-    Ok(Diagnosis { effective: guarded && hosts.iter().all(HostHealth::is_sound), hosts, without })
+    let checks = own::examine(context);
+    let effective = guarded && hosts.iter().all(HostHealth::is_sound) && has_no_fault(&checks);
+    Ok(Diagnosis { effective, hosts, checks, without })
 }
 
 /// One install of one host.
@@ -113,16 +123,27 @@ impl Patient<'_> {
         if let Some(host) = target.host {
             checks.extend(self.programs(host));
             checks.push(probe::run(self, host));
+            checks.extend(self.site.discarded_files().into_iter().map(|cause| Check::fault(cause, "Take that out")));
+            checks.extend(reach::obstacles(self));
             checks.extend(switches::thrown(self));
             checks.extend(switches::second_registrations(self, host));
             checks.extend(target.recipe.witness.and_then(|witness| witness::ask(self, witness)));
-            if last_fired.is_none() {
-                let fix = format!("Start {}, let it run one command, and look again", host.title);
-                checks.push(Check::warning(format!("{} has never run the hook", host.title), fix));
-            }
+            checks.extend(self.silence(host, last_fired));
         }
         let (title, in_project) = (target.title().to_owned(), self.site.in_project);
         HostHealth { name: target.name, title, in_project, has_hooks: target.host.is_some(), last_fired, checks }
+    }
+
+    /// A host can reject a hook file for reasons that only it knows, so only a call since the last edit is proof.
+    fn silence(&self, host: &Host, last_fired: Option<Timestamp>) -> Option<Check> {
+        let file = self.site.hook_file()?;
+        let finding = match last_fired {
+            None => "has never run the hook".to_owned(),
+            Some(_) if last_fired >= store::modified(file) => return None,
+            Some(_) => format!("has not run the hook since {} changed", file.display()),
+        };
+        let fix = format!("Start {}, let it run one command, and look again", host.title);
+        Some(Check::warning(format!("{} {finding}", host.title), fix))
     }
 
     fn reinstall(&self) -> String {
@@ -136,6 +157,15 @@ impl Patient<'_> {
             (Ok(inner), Some(home)) => home.join(inner),
             _ => self.context.project.root.join(path),
         }
+    }
+
+    /// The same in each folder from here up to the project's top, since a host takes the one that it starts in.
+    fn locate_all(&self, path: &Path) -> Vec<PathBuf> {
+        let cwd = resolved(&self.context.cwd);
+        let below =
+            cwd.ancestors().take_while(|it| it.parent().is_some_and(|up| up.starts_with(&self.context.project.root)));
+        let is_in_project = path.is_relative() && !path.starts_with("~");
+        below.filter(|_| is_in_project).map(|folder| folder.join(path)).chain([self.locate(path)]).collect()
     }
 
     /// Whatever installing again would change is out of order.

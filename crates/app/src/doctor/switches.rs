@@ -1,25 +1,29 @@
 //! Settings that switch a host's hooks off, and other files that register the hook a second time.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use anyhow::Result;
 use bearing_hosts::Host;
 use bearing_workspace::store;
 use serde_json::Value;
 
-use super::{Check, Patient};
+use super::{Check, Patient, State};
 use crate::install::recipe::Setting;
 use crate::install::settings::{Settings, own_entries};
 
 pub fn thrown(patient: &Patient<'_>) -> Vec<Check> {
     let mut checks = Vec::new();
     for switch in &patient.site.target.recipe.off {
-        for path in switch.files.iter().map(|path| patient.locate(path)) {
+        let set = switch.variables.iter().filter(|name| env::var(name).is_ok_and(|value| is_on(&value.into())));
+        checks.extend(set.map(|name| Check::fault(format!("{name} is set, so the hooks do not run"), "Unset it")));
+        for path in switch.files.iter().flat_map(|path| patient.locate_all(path)).flat_map(within) {
             match read(&path) {
                 Ok(None) => {}
                 Ok(Some(settings)) => {
-                    checks.extend(switch.when.iter().filter_map(|when| found(when, &settings, &path)))
+                    checks.extend(switch.when.iter().filter_map(|when| found(when, &settings, &path)));
+                    checks.extend(switch.doubtful.iter().filter_map(|when| doubted(when, &settings, &path)));
+                    checks.extend(switch.variables.iter().filter_map(|name| variable(name, &settings, &path)));
                 }
                 Err(error) => {
                     let finding = format!("{} could switch the hooks off, and {error:#}", path.display());
@@ -29,6 +33,20 @@ pub fn thrown(patient: &Patient<'_>) -> Vec<Check> {
         }
     }
     checks
+}
+
+fn is_on(value: &Value) -> bool {
+    ["1", "true", "yes", "on"].contains(&value.to_string().trim_matches('"').trim().to_lowercase().as_str())
+}
+
+fn variable(name: &str, settings: &Value, path: &Path) -> Option<Check> {
+    settings.get("env")?.get(name).filter(|value| is_on(value))?;
+    found(&Setting { key: vec!["env".into(), name.into()], is: None, mentions: None }, settings, path)
+}
+
+fn doubted(setting: &Setting, settings: &Value, path: &Path) -> Option<Check> {
+    let finding = format!("`{}` in {} may switch the hooks off", setting.key.join("."), path.display());
+    found(setting, settings, path).map(|check| Check { state: State::Warning, finding, ..check })
 }
 
 fn found(setting: &Setting, settings: &Value, path: &Path) -> Option<Check> {
@@ -45,7 +63,7 @@ fn found(setting: &Setting, settings: &Value, path: &Path) -> Option<Check> {
 }
 
 /// Any settings file as JSON. One in another format is a single string.
-fn read(path: &Path) -> Result<Option<Value>> {
+pub fn read(path: &Path) -> Result<Option<Value>> {
     let Some(bytes) = store::read(path)? else { return Ok(None) };
     let text = String::from_utf8_lossy(&bytes);
     Ok(Some(match path.extension().and_then(|extension| extension.to_str()) {

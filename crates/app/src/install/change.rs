@@ -5,7 +5,7 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use bearing_workspace::{Dirs, IoContext, store};
 use serde::Serialize;
 use similar::TextDiff;
@@ -85,6 +85,16 @@ impl Change {
 
     pub(super) fn removal(path: &Path) -> Option<Self> {
         path.exists().then(|| Self::new(path, true, Content::Nothing))
+    }
+
+    pub(super) fn bytes(&self) -> Option<&[u8]> {
+        if let Content::Bytes(bytes) = &self.content { Some(bytes) } else { None }
+    }
+
+    /// Asked of all of a host's changes before the first is made, so that none is left half done.
+    pub(super) fn ensure_possible(&self) -> Result<()> {
+        let place = self.path.parent().filter(|_| self.action == Action::Remove).unwrap_or(&self.path);
+        store::ensure_writable(place).with_context(|| format!("{} was left as it is", self.path.display()))
     }
 
     /// The folders that making this change creates.

@@ -12,6 +12,7 @@ pub(crate) mod recipe;
 pub(crate) mod settings;
 pub(crate) mod site;
 pub(crate) mod target;
+mod traces;
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -53,6 +54,8 @@ pub struct Plan {
     pub programs: Vec<Change>,
     /// Hosts that are left as they are, each with the reason.
     pub failures: Vec<String>,
+    /// After uninstalling: projects, and hosts' folders that another environment names, which still have hooks.
+    pub elsewhere: Vec<PathBuf>,
     #[serde(skip)]
     ledger: Ledger,
 }
@@ -121,9 +124,16 @@ pub fn plan_uninstall(context: &Context, names: &[String], scope: &Scope) -> Res
         }
     }
     let hooked = |receipt: &Receipt| bearing_hosts::Host::named(&receipt.target).is_some() && receipt.root.exists();
-    let occupied = targets(context, &[], &Scope::User, |site| site.is_occupied())?;
-    let stays = |target: &Target| *scope != Scope::User || plan.hosts.iter().all(|host| host.name != target.name);
-    if !remaining.installs.iter().any(hooked) && !occupied.iter().any(stays) {
+    let mut is_needed = remaining.installs.iter().any(hooked);
+    // A teammate's project install has no receipt here, and without the binaries its hooks would block every call.
+    for place in [Scope::User, Scope::Project].into_iter().filter(|place| place.exists_in(context)) {
+        let stays = |target: &Target| *scope != place || plan.hosts.iter().all(|host| host.name != target.name);
+        is_needed |= targets(context, &[], &place, |site| site.is_occupied())?.iter().any(stays);
+    }
+    let is_meant = |receipt: &&Receipt| names.is_empty() || plan.hosts.iter().any(|host| host.name == receipt.target);
+    let roots = remaining.installs.iter().filter(|it| hooked(it)).filter(is_meant).map(|it| it.root.clone());
+    plan.elsewhere = roots.collect::<BTreeSet<_>>().into_iter().collect();
+    if !is_needed {
         plan.programs = folders.iter().flat_map(|folder| programs::remove(folder)).collect();
     }
     Ok(plan)
@@ -165,10 +175,12 @@ fn todo(site: &Site<'_>, changes: &[Change]) -> Vec<String> {
     );
     let steps = [
         site.layout.todo.clone().or_else(|| is_new.then(|| format!("Restart {title} if it is running"))),
+        site.layout.top_only.then(|| format!("Start {title} in the top folder. Below it, these hooks are not loaded")),
         (site.in_project && is_new).then_some(share),
         host.verified.is_none().then(|| format!("{title} is unverified: see it stop something before you rely on it")),
     ];
-    steps.into_iter().flatten().collect()
+    let discarded = site.discarded_files().into_iter().map(|cause| format!("NOT guarded yet: {cause}"));
+    discarded.chain(steps.into_iter().flatten()).collect()
 }
 
 impl HostPlan {

@@ -3,6 +3,7 @@
 use anyhow::{Context as _, Result, anyhow};
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstRootNode};
+use serde::Deserialize;
 use serde_json::{Map, Value};
 
 /// JSON with comments and trailing commas. What is looser than that, no host reads.
@@ -18,6 +19,25 @@ const SYNTAX: ParseOptions = ParseOptions {
     allow_non_finite_numbers: false,
     allow_extended_string_escapes: false,
 };
+
+/// Something that Bearing reads and keeps, and for which a host may discard the whole file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Extension {
+    ByteOrderMark,
+    Comment,
+    TrailingComma,
+}
+
+impl Extension {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::ByteOrderMark => "a byte-order mark",
+            Self::Comment => "a comment",
+            Self::TrailingComma => "a trailing comma",
+        }
+    }
+}
 
 pub struct Settings {
     byte_order_mark: &'static str,
@@ -52,13 +72,32 @@ impl Settings {
         add(&self.top, wanted)
     }
 
+    /// From the object at this top-level key.
+    pub fn remove_keys(&self, object: &str, is_unwanted: fn(&str) -> bool) {
+        let fields = self.top.object_value(object).into_iter().flat_map(|object| object.properties());
+        fields
+            .filter(|field| field.decoded_name().is_some_and(|key| is_unwanted(&key)))
+            .for_each(|field| field.remove());
+    }
+
+    /// What it has beyond plain JSON.
+    pub fn extensions(&self) -> Vec<Extension> {
+        let fails = |syntax: ParseOptions| CstRootNode::parse(&self.root.to_string(), &syntax).is_err();
+        let used = [
+            (!self.byte_order_mark.is_empty()).then_some(Extension::ByteOrderMark),
+            fails(ParseOptions { allow_comments: false, ..SYNTAX }).then_some(Extension::Comment),
+            fails(ParseOptions { allow_trailing_commas: false, ..SYNTAX }).then_some(Extension::TrailingComma),
+        ];
+        used.into_iter().flatten().collect()
+    }
+
     pub fn remove_own(&self) {
         prune(&self.top.clone().into());
     }
 }
 
 /// A hook that starts one of Bearing's binaries, or Bearing's row in a list of plugins.
-fn is_own(entry: &Value) -> bool {
+pub fn is_own(entry: &Value) -> bool {
     let starts_hook = entry.get("command").and_then(Value::as_str).is_some_and(|text| text.contains("bearing-hook-"));
     starts_hook || entry.get("id").is_some_and(|id| id == "bearing")
 }

@@ -12,7 +12,7 @@ use super::ledger::{Ledger, Merged, Receipt, digest};
 use super::recipe::Layout;
 use super::settings::{Settings, own_entries};
 use super::target::{Files, HookFolder, PRIVATE, Target};
-use super::{Change, Scope, programs};
+use super::{Change, Scope, programs, traces};
 use crate::{Context, Refusal};
 
 pub struct Site<'a> {
@@ -58,6 +58,20 @@ impl<'a> Site<'a> {
         naming.next().map(|(path, _)| path).or(self.entries.keys().next()).map(PathBuf::as_path)
     }
 
+    pub fn home(&self) -> Option<PathBuf> {
+        self.target.home(self.dirs)
+    }
+
+    /// A sentence for each file of the user's that the host would discard, and Bearing's entries with it.
+    pub fn discarded_files(&self) -> Vec<String> {
+        let discarded = |path: &PathBuf| {
+            let used = Settings::parse(&store::read(path).ok()??).ok()?.extensions();
+            let cause = used.into_iter().find(|it| self.target.recipe.rejects.contains(it))?.name();
+            Some(format!("{} ignores all of {} while it has {cause}", self.target.title(), path.display()))
+        };
+        self.entries.keys().filter_map(discarded).collect()
+    }
+
     pub fn is_installed(&self, ledger: &Ledger) -> bool {
         ledger.find(self.target.name, &self.root).is_some() || self.is_occupied()
     }
@@ -82,6 +96,7 @@ impl<'a> Site<'a> {
             merged.insert(path.clone(), Merged { before, after: digest(&after) });
             changes.extend(Change::shared(path, now.as_deref(), Some(&after)));
         }
+        changes.iter().try_for_each(Change::ensure_possible)?;
         let receipt = Receipt {
             target: self.target.name.to_owned(),
             root: self.root.clone(),
@@ -111,6 +126,8 @@ impl<'a> Site<'a> {
             }
         }
         changes.extend(self.own_files(&written, &Files::new())?);
+        changes.iter().try_for_each(Change::ensure_possible)?;
+        changes.extend(traces::removals(self, &changes));
         Ok(changes)
     }
 

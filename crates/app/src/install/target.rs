@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, anyhow};
+use bearing_hook::SCOPE;
 use bearing_hosts::Host;
 use bearing_model::VERSION;
 use bearing_workspace::Dirs;
@@ -99,18 +100,25 @@ impl Target {
 }
 
 impl HookFolder<'_> {
-    /// The binary as a shell word and as a plain path.
+    /// The binary as the start of a shell command, and as a plain path.
     pub fn spell(self, target: &Target) -> Result<(String, String)> {
         let binary = target.host.map(Host::binary).unwrap_or_default();
         Ok(match self {
             Self::Absolute(folder) => {
                 let path = text(&folder.join(binary))?.to_owned();
-                (shlex::try_quote(&path)?.into_owned(), path)
+                (quoted(&path)?, path)
             }
-            Self::InHome(folder) => (format!("\"$HOME/{folder}/{binary}\""), format!("~/{folder}/{binary}")),
-            Self::InPlugin(root) => (format!("\"{root}/bin/{binary}\""), format!("{root}/bin/{binary}")),
+            // Not `$HOME`: Grok pastes in its value as text, which a quote or a `$` in it breaks.
+            Self::InHome(folder) => (format!("{SCOPE}=project ~/{folder}/{binary}"), format!("~/{folder}/{binary}")),
+            Self::InPlugin(root) => (format!("{SCOPE}=plugin \"{root}/bin/{binary}\""), format!("{root}/bin/{binary}")),
         })
     }
+}
+
+/// Grok skips a hook whose text names an unset `$VARIABLE`, even inside quotes, so no name may follow a `$`.
+fn quoted(path: &str) -> Result<String> {
+    let parts = path.split('$').map(shlex::try_quote).collect::<Result<Vec<_>, _>>()?;
+    Ok(parts.join("'$'"))
 }
 
 fn gather(folder: &Dir<'_>, base: &Path, files: &mut Files) {

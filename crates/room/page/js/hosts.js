@@ -19,7 +19,7 @@ export function hosts() {
 }
 
 /** @param {Diagnosis} found */
-function diagnosis({ effective, hosts: installed, without }) {
+function diagnosis({ effective, hosts: installed, checks, without }) {
   const install = code(["bearing install", ...without].join(" "));
   const verdict = effective
     ? notice("good", h("strong", {}, "The guard is on."))
@@ -30,7 +30,8 @@ function diagnosis({ effective, hosts: installed, without }) {
       );
   const others =
     without.length > 0 && notice("warn", `Bearing is not installed in ${without.join(", ")}. Run `, install);
-  return [verdict, installed.map(host), installed.length > 0 && others];
+  const shared = checks.length > 0 && h("article.card", {}, h("ul.stack.tight", {}, checks.map(check)));
+  return [verdict, shared, installed.map(host), installed.length > 0 && others];
 }
 
 /** @param {Health} health */
