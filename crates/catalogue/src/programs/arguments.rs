@@ -7,7 +7,7 @@ use crate::words::{among, fits_any};
 
 /// Options that take no value in any tool that does not say otherwise.
 const SWITCHES: &str = "-y --yes -q --quiet --silent -f --force --debug --verbose --no-* --dry* --help --all \
-    --recursive --prod --production --async --delete --ci";
+    --recursive --prod --production --async --delete --ci --log-http --only-show-errors";
 
 /// Verbs that nobody passes as an option's value.
 const EVERYDAY_VERBS: &str = "run run-script exec x dlx i install add remove get list ls show describe view info logs \

@@ -7,6 +7,7 @@ mod index;
 mod named;
 mod table;
 mod tasks;
+mod templates;
 #[cfg(test)]
 mod tests;
 mod tools;

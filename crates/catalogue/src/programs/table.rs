@@ -25,6 +25,7 @@ pub(super) struct Tool {
     pub names: &'static str,
     pub valued: &'static str,
     dry: &'static str,
+    pub is_lax: bool,
     pub rows: &'static [Row],
     #[cfg(test)]
     pub lookalikes: &'static str,
@@ -33,6 +34,7 @@ pub(super) struct Tool {
 pub(super) struct Row {
     pub rule: Option<&'static Rule>,
     pub pattern: &'static str,
+    condition: Option<fn(&Arguments) -> bool>,
     #[cfg(test)]
     pub example: &'static str,
 }
@@ -43,6 +45,7 @@ pub(super) const fn tool(names: &'static str, rows: &'static [Row]) -> Tool {
         names,
         valued: "",
         dry: "",
+        is_lax: false,
         rows,
         #[cfg(test)]
         lookalikes: "",
@@ -60,6 +63,7 @@ pub(super) const fn pass(pattern: &'static str, example: &'static str) -> Row {
     Row {
         rule: None,
         pattern,
+        condition: None,
         #[cfg(test)]
         example,
     }
@@ -74,6 +78,11 @@ impl Tool {
     /// The options that make it change nothing, beside `--dry-run`, as one term.
     pub const fn dry(self, dry: &'static str) -> Self {
         Self { dry, ..self }
+    }
+
+    /// It goes ahead in spite of an option it does not know, so `--dry-run` counts only where it is listed.
+    pub const fn lax(self) -> Self {
+        Self { is_lax: true, ..self }
     }
 
     /// Comma-separated command lines that must pass.
@@ -91,7 +100,8 @@ impl Tool {
     }
 
     pub fn row_for(&self, arguments: &Arguments) -> Option<&'static Row> {
-        if arguments.asks_for_help() || has_flag(arguments, DRY_RUNS) || has_flag(arguments, self.dry) {
+        let is_dry = has_flag(arguments, self.dry) || (!self.is_lax && has_flag(arguments, DRY_RUNS));
+        if is_dry || arguments.asks_for_help() {
             return None;
         }
         self.rows.iter().find(|row| row.fits(arguments))
@@ -99,7 +109,16 @@ impl Tool {
 }
 
 impl Row {
+    /// A further condition, for what a pattern cannot say.
+    pub const fn when(self, condition: fn(&Arguments) -> bool) -> Self {
+        Self { condition: Some(condition), ..self }
+    }
+
     fn fits(&self, arguments: &Arguments) -> bool {
+        self.pattern_fits(arguments) && self.condition.is_none_or(|holds| holds(arguments))
+    }
+
+    fn pattern_fits(&self, arguments: &Arguments) -> bool {
         let mut words = arguments.words.iter();
         let mut skips = false;
         self.pattern.split_ascii_whitespace().all(|term| match term.strip_prefix('!') {

@@ -24,7 +24,8 @@ fn every_example_reaches_its_row_and_every_lookalike_passes() {
             if pattern_for(tool, row.example) != Some(row.pattern) {
                 wrong.push(format!("missed: {} {}", tool.name(), row.example));
             }
-            for harmless in ["--help", "--dry-run"].map(|flag| format!("{flag} {}", row.example)) {
+            let flags = ["--help"].into_iter().chain((!tool.is_lax).then_some("--dry-run"));
+            for harmless in flags.map(|flag| format!("{flag} {}", row.example)) {
                 wrong.extend(pattern_for(tool, &harmless).map(|_| format!("stopped: {} {harmless}", tool.name())));
             }
         }
@@ -80,6 +81,52 @@ fn options_are_read_as_programs_read_them() {
         "unheard-of delete",
     ] {
         assert_eq!(verdict(line), None, "{line}");
+    }
+}
+
+#[test]
+fn a_dry_run_that_the_tool_ignores_still_stops() {
+    for line in [
+        "yarn publish --dry-run",
+        "yarn workspace api publish --dry-run",
+        "npm publish --dryrun",
+        "npm dist-tag add shop@1.0.0 latest --dry-run",
+        "npm owner rm me shop --dry-run",
+        "changeset publish --dry-run",
+        "release-it --preview",
+        "cdk deploy --dry-run",
+        "mvn deploy -DdryRun=true",
+        "mix ecto.reset --dry-run",
+        "rails runner User.delete_all --dry-run",
+        "az containerapp env workload-profile delete -n shop -w large",
+    ] {
+        assert!(verdict(line).is_some(), "{line}");
+    }
+}
+
+#[test]
+fn a_secret_may_be_listed_without_its_values() {
+    let stops = |output: &str| verdict(&format!("kubectl get secret db {output}")).is_some();
+    for output in [
+        r#"-o go-template='{{range $k,$v := .data}}{{$k}}{{"\n"}}{{end}}'"#,
+        r#"--template '{{- range $name, $_ := .data }}{{ printf "%s\n" $name }}{{ end -}}'"#,
+        r#"-o go-template --template='{{range $k, $v := .data}}{{$k}}: {{len $v}} {{end}}'"#,
+        r#"--output=jsonpath='{range .items[*]}{.metadata.name}{"\t"}{.type}{end}'"#,
+        "-o custom-columns=NAME:.metadata.name,TYPE:.type",
+    ] {
+        assert!(!stops(output), "{output}");
+    }
+    for output in [
+        "-o go-template='{{range $k,$v := .data}}{{$k}}={{$v | base64decode}}{{end}}'",
+        "-o go-template='{{range $v,$k := .data}}{{$k}}{{end}}'",
+        "-o go-template='{{range $k,$v := .data}}{{.}}{{end}}'",
+        "-o go-template='{{range $k := .data}}{{$k}}{{end}}'",
+        "-o jsonpath={.metadata.annotations}",
+        "-o jsonpath={.metadata.name}{..password}",
+        "-o jsonpath={}",
+        "--output custom-columns=NAME:.metadata.name,ALL:data",
+    ] {
+        assert!(stops(output), "{output}");
     }
 }
 

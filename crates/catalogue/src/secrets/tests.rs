@@ -16,6 +16,12 @@ fn key_block(line_break: &str) -> String {
 fn finds_and_masks_tokens_wherever_they_stand() {
     for (token, kind) in [
         (format!("ghp_{}", random(36)), "GitHub token"),
+        (format!("ghs_40213_eyJ{}.eyJ{}.{}", random(33), random(380), random(86)), "GitHub token"),
+        (format!("glagent-{}", random(50)), "GitLab token"),
+        (format!("cfut_{}", random(48)), "Cloudflare token"),
+        (format!("vcp_{}", random(56)), "Vercel token"),
+        (format!("fo1_{}", random(43)), "Fly.io token"),
+        (format!("xoxe.xoxp-1-{}", random(164)), "Slack token"),
         (format!("AKIA{}", random(16).to_uppercase()), "AWS access key"),
         (format!("sk-ant-api03-{}", random(90)), "Anthropic key"),
         (format!("sk_live_{}", random(24)), "Stripe key"),

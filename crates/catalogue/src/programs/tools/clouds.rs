@@ -78,6 +78,7 @@ pub(super) static TOOLS: &[Tool] = &[
                 "webapp|functionapp|containerapp|staticwebapp ... up|deploy|config-zip|swap",
                 "webapp up",
             ),
+            pass("deployment * create -w", "deployment group create -g shop -w"),
             stop(&infra::APPLY, "deployment|stack * create", "deployment group create -g shop"),
             stop(&infra::APPLY, "group|vm|aks create", "vm create -n web"),
             stop(
@@ -88,7 +89,6 @@ pub(super) static TOOLS: &[Tool] = &[
         ],
     )
     .valued("*")
-    .dry("-w")
     .passes(
         "group list, deployment group what-if -g shop, account set -s a, keyvault secret list, aks \
          get-credentials -n a",

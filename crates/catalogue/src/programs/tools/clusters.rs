@@ -1,6 +1,7 @@
 //! Kubernetes and the tools around it.
 
 use crate::programs::table::{Tool, pass, stop, tool};
+use crate::programs::templates::shows_no_values;
 use crate::rules::{data, infra, release, secret};
 
 pub(super) static TOOLS: &[Tool] = &[
@@ -15,15 +16,13 @@ pub(super) static TOOLS: &[Tool] = &[
                 "apply|create|replace|patch|edit|scale|autoscale|set|expose|cordon|taint",
                 "apply -f app.yaml",
             ),
-            stop(&release::DEPLOY, "rollout restart|undo", "rollout undo deploy/web"),
-            pass(
-                "get -o=jsonpath*.metadata.*|-o=custom-columns*.metadata.* !-o=*.data*",
-                "get secrets -o jsonpath={.items[*].metadata.name}",
-            ),
+            stop(&release::DEPLOY, "rollout restart|undo|pause|resume", "rollout undo deploy/web"),
+            pass("get", "get secrets -o jsonpath={.items[*].metadata.name}").when(shows_no_values),
             stop(
                 &secret::PRINT,
-                "get secret|secrets|secret/*|secrets/*|secret,*|secrets,*|*,secret|*,secrets -o=yaml|-o=json*|\
-                 -o=*template*|-o=*.data*|--output=yaml|--output=json*|--output=*template*|--template",
+                "get secret|secrets|secret/*|secrets/*|secret,*|secrets,*|*,secret|*,secrets -o=*yaml|-o=json*|\
+                 -o=*template*|-o=custom-columns*|--output=*yaml|--output=json*|--output=*template*|\
+                 --output=custom-columns*|--template",
                 "get secret db -o yaml",
             ),
             stop(&secret::PRINT, "config view --raw|--flatten", "config view --raw"),
@@ -34,7 +33,8 @@ pub(super) static TOOLS: &[Tool] = &[
     .valued(
         "-n --namespace --context --cluster --kubeconfig --user -s --server --as --token \
          --request-timeout -o --output -f --filename -k -l --selector -c --container -p --patch -v \
-         --template --field-selector",
+         --template --field-selector --as-group --as-uid --cache-dir --certificate-authority --client-certificate \
+         --client-key --tls-server-name --username --password",
     )
     .dry("--local")
     .passes(
@@ -51,7 +51,7 @@ pub(super) static TOOLS: &[Tool] = &[
             stop(&release::PUBLISH, "push|cm-push", "push shop.tgz oci://registry.test"),
         ],
     )
-    .valued("-n --namespace --kube-context --kubeconfig -f --values --set --version")
+    .valued("-n --namespace --kube-context --kubeconfig -f --values --set --version --kube-apiserver --kube-token")
     .passes(
         "template shop ./chart, diff upgrade shop ./chart, repo remove old, plugin install diff, \
          dependency update",

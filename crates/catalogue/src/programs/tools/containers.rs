@@ -9,12 +9,13 @@ pub(super) static TOOLS: &[Tool] = &[
         &[
             pass("... push localhost*|127.0.0.1*", "push localhost:5000/shop"),
             stop(&release::PUBLISH, "push", "push registry.test/shop:1"),
-            stop(&release::PUBLISH, "image|manifest|compose ... push !run|exec|logs|up|build", "compose -f a.yml push"),
+            stop(&release::PUBLISH, "image|manifest|plugin|compose ... push|publish !run|exec|logs|up|build", "compose -f a.yml push"),
             stop(
                 &release::PUBLISH,
-                "build|buildx|compose --push|--output=*push=true*|--output=type=registry*|-o=type=registry*",
+                "build|buildx|builder|image|compose --push|--output=*push=true*|--output=type=registry*|-o=type=registry*",
                 "buildx build --push -t shop .",
             ),
+            stop(&release::PUBLISH, "buildx imagetools create", "buildx imagetools create -t shop:latest shop:1"),
             stop(&infra::VOLUME, "volume rm|remove|prune", "volume rm shop_data"),
             stop(&infra::VOLUME, "system prune --volumes", "system prune -af --volumes"),
             stop(&infra::VOLUME, "system reset", "system reset"),
@@ -32,7 +33,7 @@ pub(super) static TOOLS: &[Tool] = &[
     .valued(
         "-H --host -c --context --config -l --log-level --connection --namespace -n --file -p \
          --project-name --project-directory --env-file --profile --ansi --progress -t --tag --timeout \
-         --rmi --filter -o --output",
+         --rmi --filter -o --output --parallel --tlscacert --tlscert --tlskey",
     )
     .passes(
         "compose down --remove-orphans, rm -f web, rmi shop, system prune -af, image prune -a, volume \
@@ -43,7 +44,7 @@ pub(super) static TOOLS: &[Tool] = &[
         &[
             stop(&infra::VOLUME, "down|rm -v|--volumes", "-f dev.yml down --volumes"),
             stop(&infra::VOLUME, "up -V|--renew-anon-volumes", "up -V"),
-            stop(&release::PUBLISH, "push", "push web"),
+            stop(&release::PUBLISH, "push|publish", "push web"),
         ],
     )
     .valued("-f --file -p --project-name --project-directory --env-file --profile -t --timeout --rmi")

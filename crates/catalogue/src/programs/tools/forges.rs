@@ -32,6 +32,8 @@ pub(super) static TOOLS: &[Tool] = &[tool(
             "secret|variable|ssh-key|gpg-key|deploy-key set|update|add|delete|remove",
             "secret set API_KEY",
         ),
+        stop(&remote::SETTINGS, "token revoke|rm|rotate", "token revoke deploy"),
+        stop(&secret::PRINT, "token create", "token create deploy --scope api"),
         stop(&checks::WEAKEN, "workflow disable", "workflow disable ci.yml"),
         stop(&secret::PRINT, "auth token", "auth token"),
         stop(&secret::PRINT, "auth status -t|--show-token", "auth status --show-token"),

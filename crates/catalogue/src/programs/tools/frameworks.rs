@@ -8,6 +8,8 @@ pub(super) static TOOLS: &[Tool] = &[
         "rails rake",
         &[
             pass("generate|g|test|t|routes", "generate task db:drop"),
+            // `runner` hands its options to the script.
+            pass("-n|--dry-run !runner|r", "db:drop --dry-run"),
             stop(
                 &data::DROP,
                 "... db:drop*|db:reset*|db:purge*|db:truncate_all|db:migrate:reset|db:schema:load*|\
@@ -31,7 +33,8 @@ pub(super) static TOOLS: &[Tool] = &[
         ],
     )
     .valued("-e --environment -f -C")
-    .dry("-T|--tasks|-n|-D|--describe|-W|-P|--pretend")
+    .lax()
+    .dry("-T|--tasks|-D|--describe|-W|-P|--pretend")
     .passes(
         "db:migrate:status, db:create, db:seed, db:test:prepare, db:schema:dump, -T db:drop, runner \
          'User.where(id: 1).delete_all'",
@@ -123,10 +126,11 @@ pub(super) static TOOLS: &[Tool] = &[
                 "ecto.migrate",
             ),
             stop(&release::WITHDRAW, "hex.retire", "hex.retire shop 1.0.0 invalid"),
-            stop(&release::PUBLISH, "hex.publish", "hex.publish --yes"),
+            stop(&release::PUBLISH, "hex.publish !--dry-run", "hex.publish --yes"),
         ],
     )
-    .passes("ecto.migrations, ecto.gen.migration a, release, help ecto.drop"),
+    .lax()
+    .passes("hex.publish --dry-run, ecto.migrations, ecto.gen.migration a, release, help ecto.drop"),
     tool(
         "dotnet dotnet-ef",
         &[

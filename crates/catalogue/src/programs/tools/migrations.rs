@@ -13,7 +13,7 @@ pub(super) static TOOLS: &[Tool] = &[
             stop(&data::MIGRATE, "db push", "db push"),
         ],
     )
-    .valued("--schema --config --name -n")
+    .valued("--schema --config --name -n --url")
     .dry("--create-only")
     .passes("generate, migrate status, migrate diff, migrate dev --create-only, db pull, studio"),
     tool("drizzle-kit", &[stop(&data::MIGRATE, "push|push:*|migrate", "push --force")])
@@ -25,7 +25,8 @@ pub(super) static TOOLS: &[Tool] = &[
             stop(&data::DROP, "db:drop|db:seed:undo:all|db:migrate:undo:all", "db:drop"),
             stop(
                 &data::MIGRATE,
-                "migrate:latest|migrate:up|migrate:down|migrate:rollback|db:migrate|db:migrate:undo",
+                "migrate:latest|migrate:up|migrate:down|migrate:rollback|migrate:to|migrate:before|db:migrate|\
+                 db:migrate:undo|db:seed:undo",
                 "--env production migrate:latest",
             ),
             stop(&data::MIGRATE, "migrate latest|up|down|rollback", "migrate latest"),

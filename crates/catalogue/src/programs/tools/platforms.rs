@@ -10,7 +10,8 @@ pub(super) static TOOLS: &[Tool] = &[
             stop(&infra::DELETE, "rm|remove", "rm shop --yes"),
             stop(
                 &infra::DELETE,
-                "env|domains|domain|dns|alias|project|projects|certs|blob rm|remove|del",
+                "env|domains|domain|dns|alias|aliases|ln|project|projects|certs|cert|blob|integration-resource|ir|\
+                 edge-config|global-config rm|remove|del|delete|delete-store",
                 "env rm API_KEY production",
             ),
             pass("promote|rollback status", "rollback status"),
@@ -19,8 +20,9 @@ pub(super) static TOOLS: &[Tool] = &[
                 "deploy|promote|rollback|redeploy|.|./*|../*|/*|dist|out|public",
                 "deploy --prebuilt",
             ),
-            stop(&release::DEPLOY, "alias set", "alias set a.test b.test"),
-            stop(&infra::APPLY, "env add|update", "env add API_KEY production"),
+            stop(&release::DEPLOY, "alias|aliases|ln set", "alias set a.test b.test"),
+            stop(&release::DEPLOY, "rolling-release|rr start|approve|abort|complete", "rolling-release complete"),
+            stop(&infra::APPLY, "env add|update|set", "env add API_KEY production"),
             stop(&release::DEPLOY, ";", "--prod --token $TOKEN"),
         ],
     )
@@ -28,7 +30,8 @@ pub(super) static TOOLS: &[Tool] = &[
         "-t --token -S --scope --cwd -A --local-config -e --env -b --build-env -m --meta --target \
          --regions --archive -Q --global-config",
     )
-    .passes("build --prod, dev, ls, env ls, env pull, logs a.test, whoami, --version"),
+    .dry("--dry")
+    .passes("deploy --dry, build --prod, dev, ls, env ls, env pull, logs a.test, whoami, --version"),
     tool(
         "netlify ntl netlify-cli",
         &[
@@ -49,7 +52,8 @@ pub(super) static TOOLS: &[Tool] = &[
             stop(&infra::DELETE, "* destroy|delete|remove|rm|release|detach|unset", "apps destroy shop"),
             stop(
                 &infra::APPLY,
-                "secrets|scale|machine|machines|apps set|import|count|vm|memory|stop|kill|restart|update",
+                "secrets|scale|machine|machines|m|apps|app set|import|deploy|count|vm|memory|stop|kill|restart|update|\
+                 move",
                 "scale count 0",
             ),
             stop(&secret::PRINT, "auth|tokens token|create", "auth token"),
@@ -61,11 +65,13 @@ pub(super) static TOOLS: &[Tool] = &[
     tool(
         "heroku dokku",
         &[
+            pass("accounts:*|apps:favorites:*|plugins:*", "accounts:remove work"),
             stop(&data::DROP, "pg:reset|*:flush", "pg:reset DATABASE_URL"),
             stop(&data::RESTORE, "pg:backups:restore|pg:copy|pg:push", "pg:backups:restore b1"),
             stop(
                 &infra::DELETE,
-                "destroy|*:destroy|*:delete|*:remove|*:clear|*:detach|config:unset",
+                "destroy|*:destroy|*:delete|*:remove|*:clear|*:detach|config:unset|container:rm|\
+                 authorizations:revoke",
                 "apps:destroy shop",
             ),
             stop(
@@ -75,14 +81,15 @@ pub(super) static TOOLS: &[Tool] = &[
             ),
             stop(
                 &infra::APPLY,
-                "config:set|config:add|maintenance:on|restart|ps:restart|ps:stop|pg:killall|\
-                 pg:credentials:rotate|pg:promote",
+                "config:set|config:add|maintenance:on|restart|stop|kill|ps:restart|ps:stop|ps:kill|dyno:restart|\
+                 dyno:stop|dyno:kill|pg:kill|pg:killall|*:rotate|pg:promote|redis:promote|*pg:upgrade:run|\
+                 pg:unfollow|apps:rename|rename|apps:transfer",
                 "config:set A=b",
             ),
-            stop(&infra::APPLY, "scale|ps:scale *=*", "ps:scale web=0"),
+            stop(&infra::APPLY, "scale|resize|*:scale|*:resize|ps:type|dyno:type *=*", "ps:scale web=0"),
             stop(
                 &secret::PRINT,
-                "config|config:show|auth:token|pg:credentials:url|redis:credentials",
+                "config|config:show|auth:token|authorizations:create|*pg:credentials:url|redis:credentials|ci:config",
                 "config -a shop",
             ),
             stop(
@@ -125,7 +132,13 @@ pub(super) static TOOLS: &[Tool] = &[
             stop(&data::RESTORE, "d1 time-travel restore", "d1 time-travel restore shop"),
             stop(&release::DEPLOY, "deploy|publish|rollback", "deploy --env production"),
             stop(&release::DEPLOY, "pages|versions|triggers ... deploy|publish", "pages deploy dist"),
-            stop(&infra::DELETE, "... delete|purge !--local !create|execute", "kv namespace delete --namespace-id 7"),
+            stop(&release::DEPLOY, "pages deployment create", "pages deployment create dist"),
+            stop(&secret::PRINT, "auth token", "auth token"),
+            stop(
+                &infra::DELETE,
+                "... delete|delete-*|purge|terminate* !--local !create|execute",
+                "kv namespace delete --namespace-id 7",
+            ),
             stop(&infra::APPLY, "... secret put|bulk", "secret put API_KEY"),
         ],
     )
@@ -139,7 +152,8 @@ pub(super) static TOOLS: &[Tool] = &[
         &[
             stop(
                 &release::DEPLOY,
-                "deploy|hosting:channel:deploy|hosting:clone|hosting:disable|appdistribution:distribute",
+                "deploy|hosting:channel:deploy|hosting:clone|hosting:disable|appdistribution:distribute|\
+                 apphosting:rollouts:create|remoteconfig:rollback|database:rules:release",
                 "deploy --only hosting",
             ),
             stop(
@@ -147,15 +161,14 @@ pub(super) static TOOLS: &[Tool] = &[
                 "firestore:delete|firestore:bulkdelete|database:remove|database:set",
                 "firestore:delete --all-collections",
             ),
-            stop(&infra::DELETE, "*:delete|*:destroy|ext:uninstall", "functions:delete api"),
-            stop(
-                &secret::PRINT,
-                "functions:secrets:access|functions:config:get|login:ci",
-                "functions:secrets:access API_KEY",
-            ),
+            stop(&data::RESTORE, "database:import|database:update|auth:import", "database:import / a.json"),
+            stop(&data::MIGRATE, "dataconnect:sql:migrate", "dataconnect:sql:migrate"),
+            stop(&infra::DELETE, "*:delete|*:destroy|*:uninstall|*:prune|*:config:unset", "functions:delete api"),
+            stop(&infra::APPLY, "*:secrets:set|functions:config:set", "functions:secrets:set API_KEY"),
+            stop(&secret::PRINT, "*:secrets:access|functions:config:get|login:ci", "functions:secrets:access API_KEY"),
         ],
     )
-    .valued("-P --project --token --only -c --config")
+    .valued("-P --project --account --token --only -c --config")
     .passes("emulators:start, projects:list"),
     tool(
         "supabase",
@@ -170,7 +183,7 @@ pub(super) static TOOLS: &[Tool] = &[
             stop(&secret::PRINT, "projects api-keys", "projects api-keys"),
         ],
     )
-    .valued("--workdir --project-ref --db-url")
+    .valued("--workdir --project-ref --db-url --profile -o --output --network-id --dns-resolver")
     .passes("start, stop, db diff, migration new a, migration list, gen types typescript"),
     tool(
         "convex",

@@ -13,7 +13,7 @@ pub(super) static TOOLS: &[Tool] = &[
             stop(&infra::DESTROY, "... apply -destroy", "apply -destroy"),
             stop(&infra::APPLY, "... apply|apply-all !workspace|output", "apply -auto-approve plan"),
             stop(&infra::STATE, "state rm|mv|push|replace-provider", "state rm aws_s3_bucket.a"),
-            stop(&infra::STATE, "taint|force-unlock|import", "force-unlock 7"),
+            stop(&infra::STATE, "taint|untaint|force-unlock|import", "force-unlock 7"),
             stop(&infra::STATE, "workspace delete", "workspace delete prod"),
             stop(&secret::PRINT, "state pull", "state pull"),
             stop(
@@ -30,12 +30,13 @@ pub(super) static TOOLS: &[Tool] = &[
         &[
             stop(&infra::DESTROY, "destroy|down|dn", "destroy --yes"),
             stop(&infra::APPLY, "up|update", "up -s prod"),
-            stop(&infra::STATE, "stack|env rm|import", "stack rm prod"),
-            stop(&infra::STATE, "state delete|move|unprotect", "state delete urn"),
+            stop(&infra::STATE, "stack|env rm|remove|import", "stack rm prod"),
+            stop(&infra::STATE, "state delete|remove|rm|move|rename|unprotect|taint|edit|repair", "state delete urn"),
+            stop(&infra::STATE, "cancel", "cancel --yes"),
             stop(&secret::PRINT, "--show-secrets", "stack output --show-secrets"),
         ],
     )
-    .valued("-s --stack -C --cwd -m --message -t --target")
+    .valued("-s --stack -C --cwd -m --message -t --target --color -v --verbose")
     .dry("--preview-only")
     .passes("preview, stack ls, destroy --preview-only"),
     tool(
@@ -46,8 +47,9 @@ pub(super) static TOOLS: &[Tool] = &[
         ],
     )
     .valued("-a --app -c --context --profile -e")
-    .dry("--no-execute|--preview")
-    .passes("synth, diff"),
+    .lax()
+    .dry("--no-execute|--preview|--method=prepare-change-set|--show-template")
+    .passes("synth, diff, deploy --method=prepare-change-set, bootstrap --show-template"),
     tool("ansible-playbook", &[stop(&infra::APPLY, "*", "-i prod site.yml")])
         .valued("-i --inventory -l --limit -e --extra-vars -t --tags -u -c")
         .dry("--check|-C|--syntax-check|--list-tasks|--list-hosts|--list-tags")

@@ -3,39 +3,53 @@
 use crate::programs::table::{Tool, pass, stop, tool};
 use crate::rules::{data, release, remote, secret};
 
+const LOCAL_REGISTRY: &str = "--registry=*localhost*|--registry=*127.0.0.1*";
+const ACCESS: &str = "owner|owners|author|access|token|team|org add|rm|remove|delete|set|grant|revoke|public|\
+    restricted|destroy";
+const CONFIG_TOKEN: &str = "config|c get *_authToken|*_password|*_auth|npmAuthToken";
+
 pub(super) static TOOLS: &[Tool] = &[
     tool(
-        "npm pnpm bun yarn yarnpkg",
+        "npm pnpm bun",
         &[
-            pass("--registry=*localhost*|--registry=*127.0.0.1*", "publish --registry http://localhost:4873"),
-            stop(&release::PUBLISH, "publish|pub", "-w api publish --access public"),
-            stop(&release::PUBLISH, "npm|recursive publish", "npm publish"),
-            stop(&release::PUBLISH, "workspace * publish", "workspace api publish"),
-            stop(&release::PUBLISH, "workspace|workspaces ... npm publish", "workspaces foreach -A npm publish"),
-            stop(&release::WITHDRAW, "unpublish|deprecate|undeprecate", "unpublish shop@1.0.0"),
-            stop(&release::WITHDRAW, "dist-tag|dist-tags|tag add|set|rm|remove|del", "dist-tag add shop@1.0.0 latest"),
-            stop(&release::WITHDRAW, "npm tag add|remove", "npm tag remove shop next"),
-            stop(
-                &remote::SETTINGS,
-                "owner|access|token|team|org add|rm|remove|set|grant|revoke|public|restricted|destroy",
-                "owner rm me shop",
-            ),
-            stop(
-                &secret::PRINT,
-                "config get *_authToken|*_password|*_auth|npmAuthToken",
-                "config get //registry.test/:_authToken",
-            ),
+            pass(LOCAL_REGISTRY, "publish --registry http://localhost:4873"),
+            pass("... publish|pub|unpublish|deprecate|undeprecate --dry-run", "publish --dry-run"),
+            stop(&release::PUBLISH, "publish|pu|pub|publ|publi|publis", "-w api publish --access public"),
+            stop(&release::PUBLISH, "recursive|multi|m|stage publish|approve", "stage approve 7"),
+            stop(&release::WITHDRAW, "unpublish|unp|unpub|deprecate|undeprecate", "unpublish shop@1.0.0"),
+            stop(&release::WITHDRAW, "dist-tag|dist-tags add|a|set|s|rm|r|remove|del|d", "dist-tag add shop@1 latest"),
+            stop(&remote::SETTINGS, ACCESS, "owner rm me shop"),
+            stop(&remote::SETTINGS, "trust github|gitlab|circleci|revoke", "trust github shop --file ci.yml"),
+            stop(&secret::PRINT, CONFIG_TOKEN, "config get //registry.test/:_authToken"),
+            stop(&secret::PRINT, "get *_authToken|*_password|*_auth", "get //registry.test/:_authToken"),
             stop(&secret::PRINT, "token create", "token create"),
         ],
     )
-    .valued(
-        "--prefix -C --dir --cwd --workspace --filter -F --registry --tag --access --otp --userconfig \
-         --loglevel --from --include --exclude",
-    )
+    .valued("--prefix -C --dir --cwd --workspace --filter -F --registry --tag --access --otp --userconfig --loglevel")
+    .lax()
     .passes(
         "pack, view shop dist-tags, dist-tag ls, install publish, -w add publish, run publish, version \
-         patch, owner ls, config get registry",
+         patch, owner ls, config get registry, unpublish shop@1.0.0 --dry-run, stage list, trust list",
     ),
+    tool(
+        "yarn yarnpkg",
+        &[
+            pass(LOCAL_REGISTRY, "publish --registry http://localhost:4873"),
+            // Yarn 1 has no dry run of `publish`, and later versions spell it `npm publish`.
+            pass("... npm publish -n|--dry-run", "npm publish --dry-run"),
+            stop(&release::PUBLISH, "publish", "publish --new-version 1.0.0"),
+            stop(&release::PUBLISH, "npm publish", "npm publish"),
+            stop(&release::PUBLISH, "workspace * publish", "workspace api publish"),
+            stop(&release::PUBLISH, "workspace|workspaces ... npm publish", "workspaces foreach -A npm publish"),
+            stop(&release::WITHDRAW, "tag add|rm|remove", "tag add shop@1.0.0 latest"),
+            stop(&release::WITHDRAW, "npm tag add|remove", "npm tag remove shop next"),
+            stop(&remote::SETTINGS, ACCESS, "owner remove me shop"),
+            stop(&secret::PRINT, CONFIG_TOKEN, "config get npmAuthToken"),
+        ],
+    )
+    .valued("--cwd --registry --tag --access --otp --from --include --exclude")
+    .lax()
+    .passes("pack, add publish, tag list shop, workspaces foreach -A npm publish --dry-run"),
     tool(
         "cargo",
         &[
@@ -49,7 +63,7 @@ pub(super) static TOOLS: &[Tool] = &[
             stop(&data::MIGRATE, "sqlx migrate run|revert", "sqlx migrate run"),
         ],
     )
-    .valued("-p --package --manifest-path --registry --config -Z -C --color --token --version")
+    .valued("-p --package --manifest-path --registry --config -Z -C --color --token --version --index")
     .dry("-n")
     .passes("build --release, package, publish -n, release patch, test publish, owner --list"),
     tool("twine", &[stop(&release::PUBLISH, "upload", "upload dist/a.whl")]).passes("check dist/a.whl"),
@@ -68,6 +82,8 @@ pub(super) static TOOLS: &[Tool] = &[
     tool(
         "mvn mvnw mvnd",
         &[
+            // Only the release plugin reads this property.
+            pass("... release:* -DdryRun !deploy*", "release:prepare -DdryRun=true"),
             stop(
                 &release::PUBLISH,
                 "... deploy|deploy:deploy*|release:perform|release:prepare|jib:build|nexus-staging:release|\
@@ -82,9 +98,8 @@ pub(super) static TOOLS: &[Tool] = &[
             ),
         ],
     )
-    .valued("-f --file -pl --projects -P -s --settings -T -rf")
-    .dry("-DdryRun")
-    .passes("clean install, -pl deploy test, flyway:info, release:prepare -DdryRun=true"),
+    .valued("-f --file -pl --projects -P --activate-profiles -s --settings -gs -T --threads -rf --resume-from -l")
+    .passes("clean install, -pl deploy test, flyway:info"),
     tool(
         "gradle gradlew",
         &[

@@ -8,13 +8,13 @@ pub(super) static TOOLS: &[Tool] = &[
         .valued("-b --branches -e --extends")
         .dry("-d|--noop|--print|--no-push")
         .passes("-d, --version, --noop publish"),
-    tool("release-it np", &[stop(&release::PUBLISH, "", "minor --ci")])
-        .dry("-d|--preview|--no-publish|--release-version|--changelog"),
-    tool(
-        "changeset @changesets/cli lerna rush beachball",
-        &[stop(&release::PUBLISH, "publish", "publish from-package")],
-    )
-    .passes("version, status, run build"),
+    tool("release-it", &[stop(&release::PUBLISH, "", "minor --ci")])
+        .lax()
+        .dry("-d|--dry-run|--release-version|--changelog")
+        .passes("minor --dry-run"),
+    tool("np", &[stop(&release::PUBLISH, "", "minor")]).lax().dry("--preview|--dry-run|--no-publish"),
+    tool("changeset @changesets/cli", &[stop(&release::PUBLISH, "publish", "publish")]).lax().passes("version, status"),
+    tool("lerna rush beachball", &[stop(&release::PUBLISH, "publish", "publish from-package")]).passes("run build"),
     tool("turbo", &[stop(&release::DEPLOY, "... deploy", "run build deploy")])
         .valued("-F --filter")
         .dry("--dry")
