@@ -100,6 +100,18 @@ impl Summary {
 
 impl View {
     pub(super) fn of(cx: &Context, stored: &Stored) -> Result<Self> {
+        Self::surveyed(cx, stored, |plan| Survey::of(cx, plan))
+    }
+
+    /// The same Journey as it stands now. The survey looks at every file, so it is kept while the plan is the same.
+    pub(crate) fn again(self, cx: &Context) -> Result<Self> {
+        let mut stored = read(cx, Some(&self.summary.id))?.ok_or_else(super::none_open)?;
+        let summary = Summary::judged(&mut stored);
+        let survey = |plan: &Plan| if plan.digest == self.plan.digest { Ok(self.survey) } else { Survey::of(cx, plan) };
+        Ok(Self { summary, ..Self::surveyed(cx, &stored, survey)? })
+    }
+
+    fn surveyed(cx: &Context, stored: &Stored, survey: impl FnOnce(&Plan) -> Result<Survey>) -> Result<Self> {
         let plan = masked_plan(stored)?;
         let is_done =
             stored.journey().gate().is_some() || !matches!(stored.state.phase(), Phase::Planning | Phase::Working);
@@ -117,7 +129,7 @@ impl View {
         // Plan reviewers must not see one another. Once all have answered, their verdicts are in the summary.
         state.planning = None;
         ledger.retain(|entry| !matches!(entry.event, Event::PlanReviewed { .. }));
-        Ok(Self { summary: Summary::of(stored), survey: Survey::of(cx, &plan)?, plan, state, ledger, changes })
+        Ok(Self { summary: Summary::of(stored), survey: survey(&plan)?, plan, state, ledger, changes })
     }
 }
 

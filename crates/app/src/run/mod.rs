@@ -98,7 +98,7 @@ fn drive(crew: &Crew<'_>, mut view: View) -> Result<()> {
             _ => return Err(for_the_owner(crew, &view.summary).into()),
         }
         crew.require_running()?;
-        view = journey::view(crew.cx, Some(&view.summary.id))?;
+        view = view.again(crew.cx)?;
     }
 }
 
