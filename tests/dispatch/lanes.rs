@@ -11,7 +11,12 @@ fn lanes_run_at_once_with_the_work_so_far_and_leave_nothing_behind() {
     has(site.says("run", 0), &["T1: merged 1 file", "T2: merged 1 file"]);
     has(site.seen("T2.1.command"), &[&site.lane("T2")]);
     assert_eq!(site.calls(), "T1 claude, T2 claude, T3 claude, review codex");
-    assert_eq!(site.sh("git worktree list | wc -l; git rev-list --all --count; ls .bearing/lanes"), "1\n1");
+    assert_eq!(
+        site.sh(
+            "git worktree list | wc -l; git rev-list --all --count; ls .bearing/lanes; ls .git/bearing-closed-lanes"
+        ),
+        "1\n1"
+    );
 }
 
 #[test]

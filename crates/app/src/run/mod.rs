@@ -18,6 +18,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use bearing_journey::{Ending, Next, Seat, TaskState, listed};
+use bearing_workspace::journey::Lane;
 use serde::Serialize;
 
 use crate::Context;
@@ -74,7 +75,9 @@ pub fn run(cx: &Context, options: &Options, listener: Listener<'_>) -> Result<Re
     let id = journey::current(cx)?.ok_or_else(journey::none_open)?.id;
     let view = journey::view(cx, Some(&id))?;
     let crew = Crew::muster(cx, Some(&id), view.state.lineup.clone(), options, listener)?;
-    let stop = crew.conclude("The run", drive(&crew, view))?;
+    let stop = crew.conclude("The run", drive(&crew, view));
+    Lane::empty_bin(&cx.project);
+    let stop = stop?;
     Ok(Report { stop, spent: crew.spent(), journey: journey::view(cx, Some(&id))?.summary })
 }
 

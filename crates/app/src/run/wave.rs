@@ -68,7 +68,10 @@ impl Wave<'_> {
                 stopped.fetch_or(slot.get_or_init(|| self.work(id)).is_err(), Ordering::SeqCst);
             }
         };
-        thread::scope(|scope| (0..jobs).for_each(|_| drop(scope.spawn(worker))));
+        thread::scope(|scope| {
+            scope.spawn(|| Lane::empty_bin(&self.crew.cx.project));
+            (0..jobs).for_each(|_| drop(scope.spawn(worker)));
+        });
         slots.into_iter().filter_map(|(id, slot)| Some((id, slot.into_inner()?))).collect()
     }
 

@@ -99,7 +99,8 @@ impl<'a> Lane<'a> {
             release()?;
         }
         if self.path.exists() {
-            fs::remove_dir_all(&self.path).at(&self.path)?;
+            // The bin is on another disk if the checkout is itself a worktree there.
+            self.put_in_bin().or_else(|_| fs::remove_dir_all(&self.path)).at(&self.path)?;
             // Git refuses if it never came to know the folder, which is as good.
             let forget = ["worktree", "remove", "--force", "--force"].map(Path::new);
             let _ = self.checkout.git().bytes(&[&forget[..], &[&self.path]].concat());
@@ -108,6 +109,24 @@ impl<'a> Lane<'a> {
         let _ = self.path.parent().map(fs::remove_dir);
         Ok(())
     }
+
+    fn put_in_bin(&self) -> std::io::Result<()> {
+        let bin = bin(self.checkout).ok_or(ErrorKind::NotFound)?;
+        fs::create_dir_all(&bin)?;
+        fs::rename(&self.path, tempfile::tempdir_in(bin)?.keep().join("lane"))
+    }
+
+    /// Deletes the files of closed lanes, which takes long enough to be done while agents work. What stays goes next time.
+    pub fn empty_bin(checkout: &Project) {
+        for closed in bin(checkout).iter().flat_map(|bin| store::children(bin)) {
+            let _ = fs::remove_dir_all(closed);
+        }
+    }
+}
+
+/// In git's own folder, where no test runner looks.
+fn bin(checkout: &Project) -> Option<PathBuf> {
+    Some(checkout.git.as_ref()?.own.join("bearing-closed-lanes"))
 }
 
 /// Removals come first, because a file may take the place of a folder, or the reverse.
