@@ -6,6 +6,7 @@ mod context;
 pub mod decisions;
 pub mod dispatch;
 pub mod doctor;
+pub mod formats;
 pub mod gate;
 pub mod git_hooks;
 pub mod handoff;

@@ -11,11 +11,17 @@ use crate::Verdict;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
+    /// The version of this file's format. Without one, it is 1.
+    pub version: Option<u32>,
     /// The commands that must pass before work counts as done.
     #[serde(rename = "check")]
     pub checks: Vec<Check>,
     pub areas: Areas,
     pub guard: Guard,
+}
+
+impl Config {
+    pub const VERSION: u32 = 1;
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

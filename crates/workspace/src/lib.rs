@@ -7,6 +7,7 @@ mod dirs;
 mod disk;
 mod error;
 pub mod fired;
+pub mod formats;
 pub mod git;
 pub mod handoff;
 pub mod journey;

@@ -1,6 +1,6 @@
 //! The text of a new `bearing.toml`.
 
-use bearing_model::config::Check;
+use bearing_model::config::{Check, Config};
 use toml::Value;
 
 use super::Activation;
@@ -39,7 +39,7 @@ pub fn config(Activation { checks, areas, .. }: &Activation, example: &str) -> S
         found += &format!("#   and {} more\n", areas.len() - MOST_AREAS);
     }
     let heading = if areas.is_empty() { "" } else { "# Agents ask before they change these protected areas:\n" };
-    format!("{INTRO}{checks}\n{heading}{found}{SETTINGS}")
+    format!("version = {}\n\n{INTRO}{checks}\n{heading}{found}{SETTINGS}", Config::VERSION)
 }
 
 fn check(Check { name, run, paths, .. }: &Check) -> String {

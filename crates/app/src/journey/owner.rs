@@ -95,7 +95,7 @@ impl Waiting {
 }
 
 #[derive(Serialize, Deserialize)]
-struct ApprovedText {
+pub(crate) struct ApprovedText {
     canonical: String,
 }
 

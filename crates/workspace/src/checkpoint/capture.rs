@@ -113,7 +113,7 @@ pub struct Saved {
 
 /// What is known from a checkout's earlier checkpoints.
 #[derive(Default, Serialize, Deserialize)]
-struct Cache {
+pub(crate) struct Cache {
     /// Objects, by their files' inode, size and times.
     objects: HashMap<String, String>,
     /// Of the newest checkpoint's cause and content.

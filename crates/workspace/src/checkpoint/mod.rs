@@ -2,7 +2,7 @@
 //!
 //! A checkpoint is a numbered list. Content is stored once, under its hash, for all of a project's worktrees.
 
-mod capture;
+pub(crate) mod capture;
 mod prune;
 mod refs;
 mod restore;

@@ -20,7 +20,7 @@ pub enum Loosening {
 }
 
 #[derive(Default, Serialize, Deserialize)]
-struct Approved {
+pub(crate) struct Approved {
     entries: BTreeSet<Loosening>,
 }
 

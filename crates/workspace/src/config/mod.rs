@@ -1,6 +1,6 @@
 //! The user's `config.toml` and the project's `bearing.toml`, merged into the settings in force.
 
-mod loosening;
+pub(crate) mod loosening;
 mod problem;
 mod validate;
 
@@ -27,6 +27,11 @@ pub struct Loaded {
     pub problems: Vec<Problem>,
     /// What the project's file would loosen, and the owner has not approved.
     pub waiting: Vec<Loosening>,
+}
+
+#[derive(serde::Deserialize)]
+struct Header {
+    version: Option<u32>,
 }
 
 /// The settings in force, for commands: a broken file is an error.
@@ -57,7 +62,11 @@ pub fn load(project: &Project, dirs: Option<&Dirs>) -> Loaded {
 /// Parses and validates the text of a config file. `file` is for the error.
 pub fn parse(file: &Path, text: &str) -> std::result::Result<Config, Problem> {
     let text = without_bom(text);
-    let config = toml::from_str(text).map_err(|error| Problem::from_toml(file, text, &error))?;
+    let config = toml::from_str(text).map_err(|error| {
+        // A newer file's unknown keys are no mistakes.
+        let newer = toml::from_str(text).ok().and_then(|Header { version }| validate::newer(version));
+        newer.map_or_else(|| Problem::from_toml(file, text, &error), |newer| newer.located(file, text))
+    })?;
     validate::first_mistake(&config).map_or(Ok(config), |mistake| Err(mistake.located(file, text)))
 }
 

@@ -38,10 +38,17 @@ impl Mistake {
     }
 }
 
+pub(super) fn newer(version: Option<u32>) -> Option<Mistake> {
+    let found = version.filter(|&found| found > Config::VERSION)?;
+    let message = format!("the file has format version {found}, and this Bearing reads up to {}", Config::VERSION);
+    Some(Mistake::new(message, "Upgrade Bearing.").under("version"))
+}
+
 pub(super) fn first_mistake(config: &Config) -> Option<Mistake> {
-    let Config { checks, areas, guard } = config;
+    let Config { checks, areas, guard, version } = config;
     let areas = [("add", &areas.add), ("except", &areas.except), ("hot", &areas.hot)];
-    each("check", checks, check)
+    newer(*version)
+        .or_else(|| each("check", checks, check))
         .or_else(|| repeated("check", checks, |check| &check.name))
         .or_else(|| Some(areas.iter().find_map(|(key, globs)| each(key, globs, |it| glob(it)))?.under("areas")))
         .or_else(|| Some(guard_table(guard)?.under("guard")))

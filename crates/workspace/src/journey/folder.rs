@@ -25,7 +25,7 @@ pub struct Folder {
 
 /// In `.bearing/`, so that a hook learns of a new Journey without searching the tree. It grants nothing.
 #[derive(Serialize, Deserialize)]
-struct Pointer {
+pub(crate) struct Pointer {
     journey: String,
 }
 

@@ -1,16 +1,15 @@
 //! Who wrote the work, and who is about to judge it. Only hooks know, so only hooks write these files.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use bearing_journey::{Judgement, Role};
+use bearing_model::StoredPath;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use crate::session::Session;
-use crate::{Dirs, IoContext, Project, Result, store};
+use crate::{Dirs, Project, Result, lines, store};
 
 /// Long enough for the host's permission dialog, between the hook and the command.
 const TICKET_LIFE: SignedDuration = SignedDuration::from_mins(10);
@@ -22,6 +21,16 @@ pub struct Caller {
     marker: PathBuf,
 }
 
+/// What one call changed.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Work {
+    paths: Vec<StoredPath>,
+}
+
+impl store::Format for Work {
+    const VERSION: u32 = 1;
+}
+
 impl Caller {
     pub fn new(project: &Project, dirs: &Dirs, session: &str, agent: Option<&str>) -> Self {
         let id = store::key(format!("{session}\0{}", agent.unwrap_or_default()).as_bytes());
@@ -30,15 +39,21 @@ impl Caller {
 
     /// Whether it has changed the project, in any of its worktrees. Files that git ignores are no part of it.
     pub fn is_author(&self, project: &Project) -> bool {
-        let Ok(noted) = fs::read_to_string(&self.marker) else { return self.marker.exists() };
-        let paths: BTreeSet<&str> = noted.lines().collect();
-        paths.into_iter().any(|path| path.is_empty() || !project.is_ignored(Path::new(path)))
+        // A note that cannot be read may name anything.
+        let Ok(noted) = self.noted() else { return true };
+        let paths: BTreeSet<&Path> = noted.iter().flat_map(|work| &work.paths).map(|path| &**path).collect();
+        paths.into_iter().any(|path| path.as_os_str().is_empty() || !project.is_ignored(path))
+    }
+
+    fn noted(&self) -> Result<Vec<Work>> {
+        let bytes = store::read(&self.marker)?.unwrap_or_default();
+        bytes.split_inclusive(|&byte| byte == b'\n').map(|line| store::decode(&self.marker, line)).collect()
     }
 
     /// Notes the paths as they are, so that git is asked only if a verdict follows. An empty one is the whole project.
     pub fn note_work(&self, paths: &[&Path]) -> Result<()> {
-        let lines: String = paths.iter().map(|path| path.to_string_lossy() + "\n").collect();
-        store::open_to_append(&self.marker)?.write_all(lines.as_bytes()).at(&self.marker)
+        let paths = paths.iter().map(|&path| path.to_owned().into()).collect();
+        lines::append(&self.marker, &Work { paths }).map(drop)
     }
 }
 

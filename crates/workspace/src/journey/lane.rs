@@ -22,7 +22,7 @@ pub struct Lane<'a> {
 
 /// The checkout as it was copied. A lane exists once this is stored.
 #[derive(Serialize, Deserialize)]
-struct Origin {
+pub(crate) struct Origin {
     files: Snapshot,
 }
 

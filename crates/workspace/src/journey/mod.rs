@@ -6,9 +6,9 @@
 
 mod candidate;
 mod drift;
-mod folder;
+pub(crate) mod folder;
 pub mod identity;
-mod lane;
+pub(crate) mod lane;
 pub mod reviews;
 mod watch;
 
@@ -36,7 +36,7 @@ pub fn lock(project: &Project) -> Result<File> {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-struct Witness {
+pub(crate) struct Witness {
     ledger: Ledger,
     /// The files at the first approval.
     baseline: Option<Snapshot>,

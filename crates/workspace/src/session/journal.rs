@@ -12,7 +12,7 @@ use crate::store;
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(tag = "record", rename_all = "kebab-case")]
-pub(super) enum Record {
+pub(crate) enum Record {
     Start(Start),
     End {
         call: String,

@@ -1,6 +1,6 @@
 //! What each agent session did: an append-only journal of its calls, kept without starting git.
 
-mod journal;
+pub(crate) mod journal;
 mod ownership;
 mod version;
 
@@ -33,7 +33,7 @@ pub struct Session {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Held {
+pub(crate) struct Held {
     text: String,
 }
 

@@ -41,7 +41,7 @@ pub struct Unwatched {
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-struct Known {
+pub(crate) struct Known {
     ids: Vec<(StoredPath, (Stamp, String))>,
     /// By the index that marks them.
     #[serde(with = "pairs")]

@@ -4,7 +4,7 @@
 //! the ids that git would give them, so staging, committing and touching them changes nothing.
 
 mod blobs;
-mod cache;
+pub(crate) mod cache;
 mod compare;
 mod hash;
 mod listing;
