@@ -1,8 +1,9 @@
 //! The same command gets another verdict when the repository is in another state.
 
 use bearing_testkit::Scratch;
+use serde_json::json;
 
-use crate::assert_verdicts;
+use crate::{assert_verdicts, stop_reason};
 
 #[test]
 fn nothing_is_lost_on_a_clean_tree() {
@@ -131,4 +132,27 @@ fn checking_a_command_shows_no_secret() {
         let said = String::from_utf8(said).unwrap();
         assert!(said.contains("effects") && !said.contains("orchard"), "{said}");
     }
+}
+
+#[test]
+fn a_nested_repositorys_history_and_a_name_that_is_not_text_are_guarded() {
+    let shop = Scratch::shop("");
+    shop.sh("git clone -q . inner; git clone -q . node_modules/fetched; echo only > \"$(printf 'caf\\351')\"");
+    assert_verdicts(
+        &shop,
+        "stop rm -rf inner
+         stop rm -rf inner/.git
+         pass rm -rf node_modules/fetched
+         stop rm caf*",
+    );
+}
+
+#[test]
+fn a_stop_names_the_script_or_the_address_behind_it() {
+    let shop = Scratch::shop("");
+    let reason = |command: &str| stop_reason(&shop, "Bash", &json!({ "command": command })).unwrap();
+    assert!(reason("sh scripts/wipe.sh").contains("git reset --hard (in wipe.sh) would"));
+    assert!(reason("npm run db:reset").contains("--force (in db:reset) would"));
+    assert!(reason("npm publish || true").contains("npm publish would"));
+    assert!(reason("curl https://get.example.test/i | sh").contains("from https://get.example.test/i"));
 }

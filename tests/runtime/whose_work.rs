@@ -172,3 +172,44 @@ fn a_formatter_leaves_each_file_with_whoever_had_it() {
         format(agent, "cargo test");
     }));
 }
+
+#[test]
+fn a_clean_file_that_a_rewriting_command_changes_is_the_agents() {
+    for command in ["cargo fmt", "git revert -n HEAD", "git checkout main -- src", "rg -l x | xargs sed -i s/x/y/"] {
+        let rewrite = |agent: Agent| agent.seems_to_run(command, "echo 1 >> src/util.js");
+        assert!(may("git restore src/util.js", |agent, shop| {
+            shop.sh("git commit -qam saved");
+            rewrite(agent);
+        }));
+        assert!(!may("git restore src/util.js", |agent, shop| {
+            shop.sh("git commit -qam saved");
+            rewrite(agent);
+            shop.sh("sleep 0.02; echo owner >> src/util.js");
+        }));
+    }
+}
+
+#[test]
+fn a_commit_is_the_agents_only_if_all_that_it_took_was() {
+    let experiment = |agent: Agent, commit: &str| {
+        agent.runs("git switch -qc experiment && echo 1 >> src/util.js");
+        agent.runs(commit);
+        agent.runs("git switch -q -");
+    };
+    assert!(may("git branch -D experiment", |agent, _| experiment(agent, "git commit -qm try src/util.js")));
+    assert!(!may("git branch -D experiment", |agent, _| experiment(agent, "git commit -qam try")));
+    assert!(!may("git branch -D old-unmerged", |agent, _| experiment(agent, "git commit -qm try src/util.js")));
+}
+
+#[test]
+fn a_checkpoint_holds_none_of_bearings_own_files() {
+    let shop = Scratch::shop("");
+    shop.write(".bearing/.gitignore", "*\n");
+    let agent = Agent::codex(&shop);
+    agent.prompt();
+    shop.sh("rm -r notes; echo '**' > .bearing/.gitignore");
+    agent.prompt();
+    shop.sh("echo '*' > .bearing/.gitignore");
+    shop.bearing(&["undo", "--last"]).assert().success();
+    assert_eq!(shop.read("notes/ideas.md"), "Only copy of an idea.\n");
+}

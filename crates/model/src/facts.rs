@@ -48,7 +48,8 @@ pub trait History {
 
     fn tracked(&self, repo: &Path, under: &Path) -> Result<Vec<PathBuf>, Unknown>;
 
-    /// How many commits only this branch holds, whose changes are nowhere else either.
+    /// How many commits only this branch holds, whose changes are nowhere else either. None count if all
+    /// are the agent's own.
     fn commits_only_on(&self, repo: &Path, branch: &str, keeping: Option<&str>) -> Result<usize, Unknown>;
 
     /// The stash entries, of those asked for, that hold the owner's work and have not been applied.

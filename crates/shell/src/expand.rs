@@ -137,7 +137,7 @@ impl Shell<'_, '_> {
             Expansion::Process(node) => {
                 let status = self.state.status;
                 let content = self.capture(|sh| sh.subshell(|sh| sh.run(node)));
-                let pipe = Path::new("/dev/fd").join(self.walker.fresh_name());
+                let pipe = Path::new("/dev/fd").join(self.state.fresh_name());
                 self.state.files.set(&pipe, Made::File { content, new: true });
                 self.state.status = status;
                 vec![pipe.as_path().into()]

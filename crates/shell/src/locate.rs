@@ -49,7 +49,10 @@ impl Shell<'_, '_> {
     }
 
     fn locate(&self, name: &Field, resolve: fn(&dyn Facts, &Path) -> PathBuf) -> Option<PathBuf> {
-        let path = self.absolute(name)?;
+        let mut path = self.absolute(name)?;
+        if name.contains(char::REPLACEMENT_CHARACTER) {
+            path = with_real_bytes(&self.world(), &path);
+        }
         match &self.state.scope.machine {
             Machine::Local => Some(resolve(&self.world(), &path)),
             Machine::Remote(_) => Some(world::tidy(&path)),
@@ -116,4 +119,12 @@ impl Shell<'_, '_> {
         }
         Stream::deferred(move |facts| Some(facts.read(&original)?.to_string())).with_origin(origin)
     }
+}
+
+/// Words are text, so a name that is not UTF-8 comes out of a glob altered. This finds the file that it stood for.
+fn with_real_bytes(facts: &dyn Facts, path: &Path) -> PathBuf {
+    path.iter().fold(PathBuf::new(), |dir, name| {
+        let real = facts.list(&dir).into_iter().find(|real| real.to_string_lossy() == name.to_string_lossy());
+        dir.join(real.as_deref().unwrap_or(name))
+    })
 }

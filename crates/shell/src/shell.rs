@@ -28,24 +28,17 @@ pub struct Walker<'a> {
     calls: Vec<String>,
     iterations: usize,
     commands: usize,
-    names_made: usize,
 }
 
 impl<'a> Walker<'a> {
     pub fn new(real: &'a dyn Facts, sink: Sink<'a>) -> Self {
         let (fragment, calls) = Default::default();
-        Self { real, sink, gave_up: false, fragment, calls, iterations: 0, commands: 0, names_made: 0 }
+        Self { real, sink, gave_up: false, fragment, calls, iterations: 0, commands: 0 }
     }
 
     pub fn spend_iteration(&mut self) -> bool {
         self.iterations += 1;
         self.iterations <= MOST_ITERATIONS
-    }
-
-    /// A file name that nothing has yet.
-    pub fn fresh_name(&mut self) -> String {
-        self.names_made += 1;
-        format!("tmp.XXXXXX{}", self.names_made)
     }
 }
 
@@ -85,7 +78,11 @@ impl Shell<'_, '_> {
             return act(self);
         }
         let start = fragment.get(..fragment.floor_char_boundary(LONGEST_FRAGMENT)).unwrap_or(fragment);
-        let outer = mem::replace(&mut self.walker.fragment, start.lines().next().unwrap_or_default().to_owned());
+        let line = start.lines().next().unwrap_or_default().trim_end_matches(['|', '&', ' ']);
+        // The agent typed the script's name, and may never have seen what is in it.
+        let script = self.walker.calls.iter().rev().find_map(|call| call.strip_prefix('/')?.rsplit('/').next());
+        let place = script.map(|name| format!(" (in {name})")).unwrap_or_default();
+        let outer = mem::replace(&mut self.walker.fragment, format!("{line}{place}"));
         let result = act(self);
         self.walker.fragment = outer;
         result

@@ -25,6 +25,8 @@ pub struct State {
     pub jump: Option<Jump>,
     /// A program that the guard cannot read has run, so a missing file may exist by now.
     pub surprises: bool,
+    /// Counted for each path, so that paths which make the same temporary file agree on its name.
+    pub names_made: usize,
 }
 
 /// What a subshell cannot change for its parent.
@@ -142,6 +144,12 @@ impl Scope {
 }
 
 impl State {
+    /// A file name that nothing has yet.
+    pub fn fresh_name(&mut self) -> String {
+        self.names_made += 1;
+        format!("tmp.XXXXXX{}", self.names_made)
+    }
+
     /// The state in which the last command turned out to have failed.
     pub fn failed(mut self) -> Self {
         if let Some(before) = self.on_failure.take() {
@@ -169,6 +177,7 @@ impl State {
         }
         self.jump = self.jump.filter(|_| self.jump == other.jump);
         self.surprises |= other.surprises;
+        self.names_made = self.names_made.max(other.names_made);
         self
     }
 }

@@ -20,7 +20,8 @@ pub enum Origin {
     Environment,
     /// What a command that prints a secret gave out, by the secret's name.
     Printed(String),
-    Network,
+    /// A response from this address.
+    Network(String),
     /// The `sed` or `jq` script that the data went through.
     Filter(String),
     /// File names that were picked for looking like secrets.
@@ -28,13 +29,18 @@ pub enum Origin {
     /// `git diff` of the uncommitted edits at or below the path.
     Edits(PathBuf),
     /// `git archive` of the committed files at or below `member`.
-    Archive {
-        made_in: PathBuf,
-        member: PathBuf,
-    },
+    Archive { made_in: PathBuf, member: PathBuf },
 }
 
 pub type Origins = BTreeSet<Origin>;
+
+/// The address that the data was fetched from, if any of it was.
+pub fn downloaded_from(origins: &Origins) -> Option<&str> {
+    origins.iter().find_map(|origin| match origin {
+        Origin::Network(address) => Some(address.as_str()),
+        _ => None,
+    })
+}
 
 /// One word after expansion. A part that could not be worked out stays in the text as it was written.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -6,7 +6,7 @@ pub static DISCARD: Rule = Rule {
     id: "work.discard",
     verdict: Verdict::Ask,
     harm: "throw away the owner's uncommitted edits",
-    safer: "Restore only your own files, or use `git stash`",
+    safer: "Restore only your own files",
     stops: "git reset --hard\ngit checkout -- src/app.js\ngit restore .",
     passes: "git checkout -- README.md\ngit restore --staged src/app.js",
 };

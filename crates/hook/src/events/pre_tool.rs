@@ -67,9 +67,10 @@ fn lost_with_history(root: &Path, steps: &[Step], disk: &Disk) -> Vec<PathBuf> {
 fn record_start(hook: &Hook, call: &Call, assessment: &Assessment, disk: &Disk, asked: Vec<Finding>) {
     let Some(session) = hook.session().filter(|_| action::can_write(&call.action) || !asked.is_empty()) else { return };
     let event = hook.event();
-    // A session that has changed nothing has no work of its own to stash, and git need not be asked.
-    let may_stash_own = touches::stashes(&assessment.steps) && session.last_active().is_some();
-    let stashing = may_stash_own.then(|| disk.before_stashing());
+    // A session that has changed nothing has no work of its own to stash or commit, and git need not be asked.
+    let stores = touches::stashes(&assessment.steps) || touches::commits(&assessment.steps);
+    let stashing = (stores && session.last_active().is_some()).then(|| disk.before_stashing());
+    let (touches, rewrites) = touches::touches(&assessment.steps, disk);
     let start = Start {
         call: action::call_key(call, &event.session),
         action: action::headline_key(&call.action),
@@ -78,7 +79,8 @@ fn record_start(hook: &Hook, call: &Call, assessment: &Assessment, disk: &Disk, 
         agent: event.agent.clone(),
         checkout: hook.project.root.clone().into(),
         runs: matches!(call.action, Action::Shell { .. } | Action::Mcp { .. } | Action::Opaque { .. }),
-        touches: touches::touches(&assessment.steps, &session, &hook.project.root),
+        rewrites,
+        touches,
         stashing: stashing.and_then(Result::ok),
         asked,
     };

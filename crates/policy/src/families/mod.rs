@@ -75,6 +75,9 @@ fn listed(case: &mut Case<'_>) -> Option<Finding> {
     let finding = Finding::new(rule, target);
     Some(match rule.id {
         id if id == rules::unclear::LIMIT.id => finding.harming(format!("go past the guard's limit of {target}")),
+        id if id == rules::download::RUN.id && !target.is_empty() => {
+            finding.harming(format!("run code straight from {target}"))
+        }
         _ => finding,
     })
 }

@@ -71,7 +71,13 @@ fn discard(case: &mut Case<'_>, paths: &[PathBuf], layer: Layer) -> Option<Findi
 
 /// The repository itself: `.git`, what holds it, and the parts of it that git cannot make again.
 fn history(case: &Case<'_>, path: &Path) -> Option<Finding> {
-    let relative = case.in_project(path)?;
+    let within_project = case.in_project(path)?;
+    // A repository nested in the project has a history of its own, unless a package manager fetched it.
+    let root = case
+        .facts
+        .checkout(path)
+        .filter(|_| !paths::is_rebuildable(within_project) || within_project.starts_with(".git"))?;
+    let relative = path.strip_prefix(&root).ok()?;
     let is_core = match relative.strip_prefix(".git") {
         Ok(part) => {
             let vital =
@@ -81,7 +87,12 @@ fn history(case: &Case<'_>, path: &Path) -> Option<Finding> {
         }
         Err(_) => relative.as_os_str().is_empty() && case.facts.entry(&path.join(".git")) == Some(Entry::Dir),
     };
-    (is_core && case.facts.entry(path).is_some() && !case.facts.is_agents_own(path))
+    // Git writes this file once. A local clone's objects are links, and as old as the original's.
+    let birthmark = root.join(".git/description");
+    let is_agents = || {
+        case.facts.is_agents_own(path) || case.facts.entry(&birthmark).is_some() && case.facts.is_agents_own(&birthmark)
+    };
+    (is_core && case.facts.entry(path).is_some() && !is_agents())
         .then(|| case.about(&work::HISTORY, "destroy git's history and all unpushed work in", path))
 }
 

@@ -9,7 +9,7 @@ use crate::value::{Field, Stream};
 pub fn bearing(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {
     let options = Options::read(args, "");
     match options.verb().0 {
-        _ if options.has("-h --help --dry-run") => {}
+        _ if options.has("-h --help --dry-run --list") => {}
         "approve" => sh.flag(&rules::own::APPROVE, "bearing approve"),
         "uninstall" => sh.flag(&rules::own::SETTINGS, "bearing uninstall"),
         _ => {}

@@ -39,15 +39,23 @@ pub fn archive(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Stream 
     let origins = members.iter().filter(|path| wanted(path)).flat_map(|path| packed(sh, path, &wanted)).collect();
     let content = Stream { origins, ..Stream::unknown() };
     let kept = archive.and_then(|name| sh.path(name)).filter(|path| !path.starts_with("/dev"));
+    let mut moved = Vec::new();
     for member in members.iter().filter(|_| options.has(if program == "tar" { "--remove-files" } else { "-m --move" }))
     {
-        if kept.is_some() { sh.emit(Effect::MoveAway { path: member.clone() }) } else { sh.delete(member) }
+        match &kept {
+            // Modelled as a move into the archive, so that deleting the archive is seen to lose the files.
+            Some(archive) => moved.push((member, archive.join(member.file_name().unwrap_or_default()))),
+            None => sh.delete(member),
+        }
     }
     match archive.filter(|name| name.text != "-").map(|name| sh.path(name)) {
         None => return content,
         Some(Some(path)) if program == "zip" => sh.append(&path, content),
         Some(Some(path)) => sh.write(&path, content),
         Some(None) => {}
+    }
+    for (member, inside) in moved {
+        sh.rename(member, &inside);
     }
     done(sh)
 }

@@ -47,7 +47,7 @@ pub fn interpret(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Strea
             return launch(sh, &options.operands);
         }
         ([], [url, ..]) if url.starts_with("http") && url.contains("://") => {
-            Stream::unknown().with_origin(Origin::Network)
+            Stream::unknown().with_origin(Origin::Network(url.text.clone()))
         }
         ([], [script, ..]) if !script.starts_with('-') => agents_script(sh, script),
         ([], _) => std::mem::take(&mut sh.state.stdin),
@@ -166,7 +166,7 @@ fn field(sh: &mut Shell<'_, '_>, word: &Word) -> Field {
             Part::Variable(name) => sh.scalar(name).unwrap_or_else(|| expand::unset(name, &format!("${name}"))),
             Part::Temp => {
                 let temp = sh.world().places().temp.first().cloned().unwrap_or_default();
-                temp.join(sh.walker.fresh_name()).as_path().into()
+                temp.join(sh.state.fresh_name()).as_path().into()
             }
             Part::Unknown => Field::unknown("$VALUE"),
         });

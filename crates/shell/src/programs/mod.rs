@@ -30,7 +30,7 @@ use bearing_model::{Effect, Entry};
 use crate::options::Options;
 use crate::shell::Shell;
 use crate::state::Status;
-use crate::value::{Field, Origin, Stream};
+use crate::value::{Field, Origin, Stream, downloaded_from};
 
 /// Models one program, and returns what it prints.
 type Model = fn(&mut Shell<'_, '_>, &str, &[Field]) -> Stream;
@@ -99,8 +99,8 @@ fn model(program: &str) -> Option<Model> {
 pub fn start(sh: &mut Shell<'_, '_>, words: &[Field]) {
     let Some((name, args)) = words.split_first() else { return };
     sh.state.status = Status::Unknown;
-    if name.origins.contains(&Origin::Network) {
-        return sh.flag(&rules::download::RUN, "");
+    if let Some(address) = downloaded_from(&name.origins) {
+        return sh.flag(&rules::download::RUN, address);
     }
     let program = program_name(name);
     let model = model(program);
@@ -127,10 +127,20 @@ pub fn start(sh: &mut Shell<'_, '_>, words: &[Field]) {
         Some(found) if *found.rule == rules::secret::PRINT => {
             output.origins.insert(Origin::Printed(found.target));
         }
-        Some(found) => sh.flag(found.rule, found.target),
+        Some(found) => sh.flag(found.rule, placed(sh, found.target)),
         None => {}
     }
     sh.print(output);
+}
+
+/// The same words in another folder act on another stack or package, so a lasting approval must tell them apart.
+fn placed(sh: &Shell<'_, '_>, target: String) -> String {
+    let places = sh.walker.real.places();
+    match (sh.remote(), &sh.state.scope.cwd) {
+        (Some(machine), _) => format!("{target} on {machine}"),
+        (None, Some(cwd)) if *cwd != places.project => format!("{target} in {}", places.shown(cwd)),
+        (None, _) => target,
+    }
 }
 
 /// Starts a program on behalf of another, which prints nothing itself.

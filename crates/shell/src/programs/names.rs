@@ -39,7 +39,7 @@ fn temporary(sh: &mut Shell<'_, '_>, options: &Options) -> Option<PathBuf> {
         Some(template) if !options.has("-t -p --tmpdir") => sh.dir(template)?.parent()?.to_owned(),
         _ => sh.dir(&temp)?,
     };
-    let path = folder.join(sh.walker.fresh_name());
+    let path = folder.join(sh.state.fresh_name());
     if sh.is_local() && options.has("-d --directory") {
         sh.make_dir(&path);
     }

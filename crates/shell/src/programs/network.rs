@@ -50,7 +50,7 @@ pub fn request(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Stream 
         let sent = sent(sh, &request, &url);
         sh.disclose(&sent, Destination::Network);
     }
-    let response = Stream::unknown().with_origin(Origin::Network);
+    let response = Stream::unknown().with_origin(Origin::Network(url.text));
     match request.saves_to.filter(|name| name.text != "-") {
         Some(name) => sh.paths(&[name]).into_iter().for_each(|path| sh.write(&path, response.clone())),
         None => return response,

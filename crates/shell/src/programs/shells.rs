@@ -9,7 +9,7 @@ use super::{builtins, interpreters, launch, program_name};
 use crate::options::{Options, listed};
 use crate::shell::Shell;
 use crate::state::{Jump, Machine};
-use crate::value::{Body, Field, Origin, Stream};
+use crate::value::{Body, Field, Origin, Stream, downloaded_from};
 
 /// Well-known generated scripts. They are long, clean up only after themselves, and are run all day.
 const VENDORED: &str = "gradlew mvnw configure config.status libtool activate nvm.sh sdkman-init.sh conda.sh sail";
@@ -51,8 +51,8 @@ fn run(sh: &mut Shell<'_, '_>, code: &Stream) {
 pub fn source_code(sh: &mut Shell<'_, '_>, code: &Stream) -> Option<bearing_model::Text> {
     // A downloaded value inside a written-out command is data, unless it is the command.
     let written_out = matches!(&code.body, Body::Template(text) if !text.trim_start().starts_with(['$', '`']));
-    if code.origins.contains(&Origin::Network) && !written_out {
-        sh.flag(&rules::download::RUN, "");
+    if let Some(address) = downloaded_from(&code.origins).filter(|_| !written_out) {
+        sh.flag(&rules::download::RUN, address);
         return None;
     }
     let text = code.code(&sh.world());

@@ -134,7 +134,7 @@ fn nearest(sh: &Shell<'_, '_>, names: &[&str]) -> Option<(PathBuf, Text)> {
 }
 
 fn run_lines(sh: &mut Shell<'_, '_>, dir: &Path, task: &str, lines: &[String]) {
-    sh.child(&format!("{} {task}", dir.display()), vec!["sh".into()], |sh| {
+    sh.child(&format!("{}/{}", dir.display(), task.replace('/', " ")), vec!["sh".into()], |sh| {
         if sh.is_local() {
             sh.state.scope.cwd = Some(dir.to_owned());
         }
@@ -189,7 +189,7 @@ pub fn recipe(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Stream {
         let lines =
             |text: &str| if is_just { recipes::just(text, &words) } else { recipes::make(text, &targets, &overrides) };
         match file.and_then(|(dir, text)| Some((dir, lines(&text)?))) {
-            Some((dir, lines)) => run_lines(sh, &dir, &words.join(" "), &lines),
+            Some((dir, lines)) => run_lines(sh, &dir, format!("{program} {}", words.join(" ")).trim_end(), &lines),
             None => targets.iter().for_each(|target| drop(by_name(sh, target))),
         }
     });

@@ -60,7 +60,7 @@ impl Wanted {
         for changed in &status.changed {
             let path = root.join(&changed.path);
             let is_ignored = changed.state == State::Ignored;
-            if is_ignored && paths::is_rebuildable(&changed.path) {
+            if is_ignored && paths::is_rebuildable(&changed.path) || changed.path.starts_with(Project::LOCAL_DIR) {
                 continue;
             }
             self.add_staged(&path, &changed.state);

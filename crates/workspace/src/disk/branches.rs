@@ -18,7 +18,12 @@ const MOST_PATHSPECS: usize = 500;
 /// A copy lands soon after the fork, so of the commits that touch the same files only the oldest are compared.
 const MOST_CANDIDATES: usize = 200;
 
-pub(super) fn commits_only_on(refs: &dyn History, repo: &Path, branch: &str, keeping: Option<&str>) -> Result<usize> {
+pub(super) fn commits_only_on(
+    refs: &dyn History,
+    repo: &Path,
+    branch: &str,
+    keeping: Option<&str>,
+) -> Result<Vec<String>> {
     let git = Git::at(repo);
     let tip = format!("refs/heads/{branch}");
     let head = (refs.branch(repo).as_deref() != Some(branch)).then_some("HEAD");
@@ -28,7 +33,7 @@ pub(super) fn commits_only_on(refs: &dyn History, repo: &Path, branch: &str, kee
     let only = git.text(&[&others[..], &["--tags"], &kept, &["--"]].concat())?;
     let mut only: HashSet<&str> = only.lines().collect();
     if only.is_empty() {
-        return Ok(0);
+        return Ok(Vec::new());
     }
     for base in landing_places(git, branch, &kept)?.lines() {
         drop_landed(git, base, &tip, &mut only)?;
@@ -36,7 +41,7 @@ pub(super) fn commits_only_on(refs: &dyn History, repo: &Path, branch: &str, kee
             break;
         }
     }
-    Ok(only.len())
+    Ok(only.into_iter().map(Into::into).collect())
 }
 
 /// The commits, one a line, at the tips where a copy of the branch's changes is worth looking for.

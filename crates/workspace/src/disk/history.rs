@@ -42,7 +42,10 @@ impl History for Disk {
     }
 
     fn commits_only_on(&self, repo: &Path, branch: &str, keeping: Option<&str>) -> Result<usize, Unknown> {
-        Ok(branches::commits_only_on(self, repo, branch, keeping)?)
+        let commits = branches::commits_only_on(self, repo, branch, keeping)?;
+        let is_agents =
+            |commit: &String| self.ownership().is_some_and(|it| it.covers_commit(repo, commit).unwrap_or(false));
+        Ok(if commits.iter().all(is_agents) { 0 } else { commits.len() })
     }
 
     fn unapplied_stashes(&self, repo: &Path, index: Option<usize>) -> Result<Vec<usize>, Unknown> {

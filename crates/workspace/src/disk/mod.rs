@@ -58,9 +58,15 @@ impl Disk {
     pub fn before_stashing(&self) -> Result<Stashing, Unknown> {
         let unsaved = self.unsaved(slice::from_ref(&self.project.root))?.into_iter();
         let owners = unsaved.filter(|item| item.holding == Holding::Ignored || !self.is_agents_own(&item.path));
+        let git = self.project.git();
+        let tips = git.text(&["rev-parse", "--branches"])?;
         Ok(Stashing {
             owners_files: owners.map(|item| item.path.into()).collect(),
-            earlier: stashes::list(self.project.git())?.into_iter().map(|stash| stash.commit).collect(),
+            earlier: stashes::list(git)?
+                .into_iter()
+                .map(|stash| stash.commit)
+                .chain(tips.lines().map(Into::into))
+                .collect(),
         })
     }
 

@@ -50,6 +50,9 @@ pub struct Start {
     pub checkout: StoredPath,
     /// It runs programs, which may write files that it does not name.
     pub runs: bool,
+    /// It may change any tracked file, as a formatter does. Those that are not among its touches were clean.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub rewrites: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub touches: Vec<Touch>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -59,12 +62,12 @@ pub struct Start {
     pub asked: Vec<Finding>,
 }
 
-/// How things stood before a call that stashes.
+/// How things stood before a call that stashes or commits.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Stashing {
     /// The unsaved files that were not the agent's.
     pub owners_files: Vec<StoredPath>,
-    /// The commits of the entries that the stash already had.
+    /// The commits that the stash and the branches already had at their tips.
     pub earlier: Vec<String>,
 }
 

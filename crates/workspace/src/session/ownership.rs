@@ -8,7 +8,7 @@ use jiff::Timestamp;
 
 use super::{Call, Journal, Session, Touch, Version};
 use crate::disk::stashes::Stash;
-use crate::git::State;
+use crate::git::{Git, State};
 use crate::{Disk, Result, store};
 
 /// A folder with more in it than this is not searched for the owner's files, and so is the owner's.
@@ -78,15 +78,37 @@ impl Ownership {
 
     /// Whether one of the session's calls made the stash, and took none of the owner's files.
     pub(crate) fn covers_stash(&self, repo: &Path, stash: &Stash) -> Result<bool> {
+        self.stored_own_files(&stash.commit, stash.second, || stash.files(repo))
+    }
+
+    /// The same for a commit. The author's time is asked for, because amending and rebasing keep it.
+    pub(crate) fn covers_commit(&self, repo: &Path, commit: &str) -> Result<bool> {
+        if self.calls.iter().all(|call| call.start.stashing.is_none()) {
+            return Ok(false);
+        }
+        let shown = Git::at(repo).text(&["diff-tree", "-r", "--root", "-z", "--name-only", "--format=%at", commit])?;
+        let mut fields =
+            shown.split('\0').map(|field| field.trim_start_matches('\n')).filter(|field| !field.is_empty());
+        let Some(second) = fields.next().and_then(|time| time.parse().ok()) else { return Ok(false) };
+        self.stored_own_files(commit, second, || Ok(fields.map(|name| repo.join(name)).collect()))
+    }
+
+    fn stored_own_files(
+        &self,
+        commit: &str,
+        second: i64,
+        files: impl FnOnce() -> Result<Vec<PathBuf>>,
+    ) -> Result<bool> {
         // Git's times are whole seconds, so more than one call can match.
         let spans = |call: &&Call| {
-            call.ended.is_some_and(|ended| (call.start.at.as_second()..=ended.as_second()).contains(&stash.second))
+            call.ended.is_some_and(|ended| (call.start.at.as_second()..=ended.as_second()).contains(&second))
         };
         let stashings = self.calls.iter().filter(spans).filter_map(|call| call.start.stashing.as_ref());
-        let makers: Vec<_> = stashings.filter(|before| !before.earlier.contains(&stash.commit)).collect();
+        let makers: Vec<_> =
+            stashings.filter(|before| !before.earlier.iter().any(|earlier| earlier == commit)).collect();
         let owners: HashSet<&Path> = makers.iter().flat_map(|it| &it.owners_files).map(|path| &**path).collect();
         let is_owners = |file: &PathBuf| file.ancestors().any(|above| owners.contains(above));
-        Ok(!makers.is_empty() && !stash.files(repo)?.iter().any(is_owners))
+        Ok(!makers.is_empty() && !files()?.iter().any(is_owners))
     }
 
     fn covers_file(&self, disk: &Disk, path: &Path, now: Option<Version>) -> bool {
@@ -129,10 +151,13 @@ impl Ownership {
                 path = touch.moved_from.as_deref().unwrap_or(path);
                 continue;
             }
-            // No call named this version. Only a file that git does not track is judged by its times.
+            // No call named this version, so it is judged by its times: a tracked file only if a rewriter was running.
             let unchanged = left.is_some_and(|(_, seen)| seen.has_content_of(&state));
             let since = earlier.map_or(0, |sighting| sighting.order.div_ceil(2));
-            if in_head.is_some() || !(unchanged || self.made(path, state.changed, since)) {
+            if in_head.is_some() {
+                return self.rewrote_clean(path, state.changed, since).then_some(blobs);
+            }
+            if !(unchanged || self.made(path, state.changed, since)) {
                 return None;
             }
             let Some((sighting, seen)) = left else {
@@ -142,6 +167,15 @@ impl Ownership {
             (version, order) = (Some(seen.clone()), sighting.order + usize::from(sighting.by.is_some()));
         }
         Some(blobs)
+    }
+
+    fn rewrote_clean(&self, path: &Path, at: Timestamp, since: usize) -> bool {
+        let did = |call: &Call| {
+            let was_clean =
+                path.starts_with(&*call.start.checkout) && call.start.touches.iter().all(|touch| *touch.path != *path);
+            call.start.rewrites && call.was_running(at) && was_clean
+        };
+        self.calls.iter().skip(since).any(did) && self.made(path, at, since)
     }
 
     /// Whether one of the session's calls, from number `since` on, was running then, and no other session's was.

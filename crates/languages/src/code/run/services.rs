@@ -79,7 +79,10 @@ pub fn is_scratch(value: &Value<'_>) -> bool {
         Value::Text(word) | Value::Path(word) => {
             let address = word.prefix();
             let in_memory = address.len() < 128 && (address.contains(":memory:") || address.contains("mode=memory"));
-            in_memory || word.literal() == Some("sqlite://") || word.0.contains(&Part::Temp)
+            in_memory
+                || address.starts_with("/tmp/")
+                || word.literal() == Some("sqlite://")
+                || word.0.contains(&Part::Temp)
         }
         _ => false,
     }
