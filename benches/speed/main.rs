@@ -54,10 +54,13 @@ fn main() -> ExitCode {
     let (mut places, mut missed) = (HashMap::new(), false);
     for row in &rows {
         let scratch = places.entry(row.place).or_insert_with(|| row.place.make(&binaries));
-        let figures = measure(row, scratch, &binaries, &rival_path, options.rounds);
+        let figures = measure(row, scratch, &binaries, &rival_path, row.place.rounds(options.rounds));
         missed |= !print(row, &figures, options.is_static);
     }
-    println!("\nMedians of {} interleaved runs. Ratios are to `cat` of the same input.", options.rounds);
+    println!(
+        "\nMedians of {} interleaved runs, or a quarter as many in the largest projects. Ratios are to `cat` of the same input.",
+        options.rounds
+    );
     ExitCode::from(u8::from(missed))
 }
 

@@ -148,6 +148,7 @@ fn fault(expected: Answer, output: &Output) -> Option<String> {
     let said = String::from_utf8_lossy(&output.stdout);
     let right = match expected {
         Answer::Silent => matches!(said.trim(), "" | "{}") && output.status.success(),
+        Answer::Notices => said.is_empty() || said.starts_with(r#"{"systemMessage""#),
         Answer::Says(text) => said.contains(text) && matches!(output.status.code(), Some(0 | 1)),
     };
     let all = || format!("{}, {said}{}", output.status, String::from_utf8_lossy(&output.stderr));

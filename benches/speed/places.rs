@@ -8,6 +8,10 @@ use serde_json::{Value, json};
 
 const CONFIG: &str = "printf \"[[check]]\\nname = 'test'\\nrun = 'true'\\n\" > bearing.toml";
 const DESIGN: &str = "- DES-1: One file for each task.\n";
+const MESS: &str = "
+    for d in $(seq 50); do for f in $(seq 100); do echo edited $d >> lib/$d/$f.js; done; done
+    truncate -s 1G video.bin
+    d=node_modules; for i in $(seq 100); do d=$d/p/node_modules; mkdir -p $d; (cd $d; touch $(seq 200)); done";
 const TASKS: usize = 128;
 const JOURNEYS: usize = 200;
 const DECISIONS: usize = 10_000;
@@ -17,6 +21,9 @@ pub enum Place {
     Plain,
     Activated,
     Large,
+    Huge,
+    /// Large, with 5,000 edited files, a 1 GB untracked one and a deep `node_modules`.
+    Messy,
     Journey,
     /// The same Journey, after a long past.
     Seasoned,
@@ -28,6 +35,8 @@ impl fmt::Display for Place {
             Self::Plain => "200 files",
             Self::Activated => "activated, 200 files",
             Self::Large => "activated, 20,000 files",
+            Self::Huge => "activated, 200,000 files",
+            Self::Messy => "activated, 20,000 files, messy",
             Self::Journey => "128-task Journey",
             Self::Seasoned => "10,000 decisions, 200 Journeys",
         })
@@ -35,14 +44,26 @@ impl fmt::Display for Place {
 }
 
 impl Place {
+    /// Where one run takes a large part of a second, fewer are needed for a steady median.
+    pub fn rounds(self, asked: u16) -> u16 {
+        if matches!(self, Self::Huge | Self::Messy) { asked.div_ceil(4) } else { asked }
+    }
+
     pub fn make(self, binaries: &Path) -> Scratch {
-        let folders = if self == Self::Large { 200 } else { 2 };
+        let folders = match self {
+            Self::Large | Self::Messy => 200,
+            Self::Huge => 2_000,
+            _ => 2,
+        };
         // Git reads a file again for as long as it is no older than the index, so these are dated back.
         let files = format!(
-            "for d in $(seq {folders}); do mkdir -p lib/$d; for f in $(seq 100); do echo $d $f > lib/$d/$f.js; done; done
+            "for d in $(seq {folders}); do mkdir -p lib/$d; for f in $(seq 100); do echo $f > lib/$d/$f.js; done; done
              find lib -type f -exec touch -t 202001010000 {{}} +; git config gc.auto 0; git config maintenance.auto false"
         );
         let scratch = Scratch::shop(&format!("{files}\n{}", if self == Self::Plain { "" } else { CONFIG }));
+        if self == Self::Messy {
+            scratch.sh(MESS);
+        }
         if self == Self::Seasoned {
             add_past_journeys(&scratch, binaries);
         }

@@ -3,8 +3,8 @@
 use bearing_hosts::{CLAUDE, Host};
 use serde_json::{Value, json};
 
-use crate::places::Place::{self, Activated, Journey, Large, Plain, Seasoned};
-use Answer::{Says, Silent};
+use crate::places::Place::{self, Activated, Huge, Journey, Large, Messy, Plain, Seasoned};
+use Answer::{Notices, Says, Silent};
 use Target::{Cats, Everyday, NeedsGit};
 
 const EVERYDAY: &str = "cd src && npm test -- --watch=false 2>&1 | tail -20";
@@ -33,6 +33,8 @@ pub enum Run {
 #[derive(Clone, Copy)]
 pub enum Answer {
     Silent,
+    /// Nothing but a line for the user.
+    Notices,
     Says(&'static str),
 }
 
@@ -84,15 +86,21 @@ pub fn all() -> Vec<Row> {
         row("subagent-start", Plain, event("subagent-start"), Silent, Everyday),
         row("subagent-stop", Activated, event("subagent-stop"), Silent, Everyday),
     ]);
-    for place in [Activated, Large] {
+    for place in [Activated, Large, Huge, Messy] {
         rows.extend([
             row("session-start", place, event("session-start"), Says("additionalContext"), NeedsGit),
-            row("prompt", place, event("prompt"), Silent, NeedsGit),
-            row("pre-tool reset", place, shell(RESET), Says("src/app.js"), NeedsGit),
+            row("prompt", place, event("prompt"), if place == Messy { Notices } else { Silent }, NeedsGit),
+            row("pre-tool reset", place, shell(RESET), Says("owner's edits"), NeedsGit),
             row("stop", place, event("stop"), Silent, NeedsGit),
         ]);
     }
     rows.extend([
+        row("pre-tool claude", Huge, shell(EVERYDAY), Silent, Everyday),
+        row("pre-tool rm node_modules", Messy, shell("rm -rf node_modules"), Silent, NeedsGit),
+        row("session-start", Journey, event("session-start"), Says("additionalContext"), NeedsGit),
+        row("prompt", Journey, event("prompt"), Silent, NeedsGit),
+        row("stop", Journey, event("stop"), Silent, NeedsGit),
+        row("bearing log", Seasoned, Run::Commands(&["log"]), Says("npm publish"), Cats(200.0)),
         row("bearing status", Journey, Run::Commands(&["status"]), Says("T1"), Target::Command),
         row("bearing check", Journey, Run::Commands(&["check -- npm test"]), Says("pass"), Target::Command),
         row("bearing task", Journey, Run::Commands(THERE_AND_BACK), Says("T1"), Target::Command),
