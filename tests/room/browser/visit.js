@@ -50,6 +50,11 @@ class Shop {
     fs.writeFileSync(path.join(this.root, file), text);
   }
 
+  /** Copies one of the example's folders into the project. */
+  copy(part, folder) {
+    fs.cpSync(path.join(EXAMPLE, part), path.join(this.root, folder), { recursive: true });
+  }
+
   read(file) {
     return fs.readFileSync(path.join(this.root, file), "utf8");
   }

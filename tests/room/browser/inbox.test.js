@@ -1,0 +1,53 @@
+import assert from "node:assert/strict";
+import test from "node:test";
+import { visit } from "./visit.js";
+
+/** Has the example's plan written, as in a chat, and approves it in the Inbox. */
+async function approved({ shop, see, press }) {
+  shop.sh("bearing journey new rate-limiting");
+  const [{ folder }] = JSON.parse(shop.sh("bearing journey list --json"));
+  shop.copy("plan", folder);
+  shop.sh("bearing journey map");
+  await press("Approve plan");
+  await see("Nothing waits for you");
+}
+
+test("stray files, an escalated task and a lost lease are each answered in the Inbox", () =>
+  visit(async (room) => {
+    const { shop, see, press } = room;
+    const answer = async (words, yes) => {
+      await Promise.all(words.map(see));
+      await press(yes);
+      await see("Nothing waits for you");
+    };
+    await approved(room);
+
+    shop.write("<b>notes.md", "Mine.\n");
+    await answer(["Files changed outside the Journey's tasks", "<b>notes.md"], "Let them stay");
+
+    for (const idea of ["one", "two", "three"]) shop.sh(`bearing task start T1 --why ${idea}; ! bearing task done T1`);
+    await answer(["T1 needs your decision", "node --test tests/limit.test.js"], "Let it go on");
+    shop.sh("bearing task start T1 --why four");
+
+    shop.sh("git checkout -q --orphan other; git commit -qm unrelated");
+    await answer(["HEAD does not descend", "src/limit.js"], "Take it over");
+    assert.equal(JSON.parse(shop.sh("bearing journey list --json"))[0].tasks[0].state, "IN_PROGRESS");
+  }));
+
+test("a declared verdict is confirmed, and the work that it blocks is accepted", () =>
+  visit(async (room) => {
+    const { shop, see, press } = room;
+    await approved(room);
+    for (const task of ["T1", "T2"]) {
+      shop.sh(`bearing task start ${task}`);
+      shop.copy(task, ".");
+      shop.sh(`bearing task done ${task}`);
+    }
+    shop.sh('bearing review packet; bearing review submit --verdict block --findings "$EXAMPLE/findings.md" || true');
+    await Promise.all(["Was this review independent?", "The count never resets"].map(see));
+    await press("Confirm");
+    await Promise.all(["No review passes this work", "The count never resets"].map(see));
+    await press("Accept it as it is");
+    await see("Nothing waits for you");
+    shop.sh("bearing journey close");
+  }));
