@@ -5,7 +5,6 @@ use bearing_journey::{Event, Finding, Progress, Review, Run, Seat, TaskState};
 use bearing_model::TaskKind;
 
 use crate::Context;
-use crate::install::target::SKILLS;
 use crate::journey::View;
 use crate::journey::review::Packet;
 use crate::journey::task::Assignment;
@@ -72,7 +71,7 @@ pub(super) fn review(packet: &Packet, fault: Option<&str>) -> String {
         "{}\n{}\n## Your answer\n\nBearing started you and reads only your last message, so do not run `bearing review`. \
          In that message, write the heading `## Findings`, below it the list and nothing else, and last one line \
          that is `Verdict:` and one of the verdicts above.\n{again}",
-        brief(packet.role.into()),
+        packet.role.brief(),
         packet.markdown()
     )
 }
@@ -94,19 +93,10 @@ pub(super) fn findings(reviews: &[Review]) -> String {
     reviews.iter().map(one).collect()
 }
 
-/// The same text that the journey skill gives an agent in this role.
-fn brief(seat: Seat) -> &'static str {
-    let name = seat.to_string().to_lowercase().replace(' ', "-");
-    SKILLS
-        .get_file(format!("bearing-journey/references/roles/{name}.md"))
-        .and_then(|file| file.contents_utf8())
-        .unwrap_or_default()
-}
-
 fn document(seat: Seat, title: &str, sections: [(&str, String); 4]) -> String {
     let filled = sections.iter().filter(|(_, text)| !text.trim().is_empty());
     let sections: String = filled.map(|(title, text)| format!("\n## {title}\n\n{}\n", text.trim())).collect();
-    format!("{}\n# {title}\n\n{UNATTENDED}\n{sections}", brief(seat))
+    format!("{}\n# {title}\n\n{UNATTENDED}\n{sections}", seat.brief())
 }
 
 fn scope(view: &View, patterns: &[String]) -> String {
@@ -147,18 +137,4 @@ fn failures(runs: &[Run]) -> String {
         false => format!("{} failed:\n\n{}\n\n", run.name, block(&run.output)),
     };
     runs.iter().map(one).collect::<String>().trim_end().to_owned()
-}
-
-#[cfg(test)]
-mod tests {
-    use bearing_journey::{Keyword, Role};
-
-    use super::*;
-
-    #[test]
-    fn every_role_that_can_be_dispatched_has_its_brief() {
-        for seat in Seat::WORKERS.into_iter().chain(Role::ALL.iter().map(|role| Seat::from(*role))) {
-            assert!(brief(seat).starts_with(&format!("# {seat}\n")), "{seat}");
-        }
-    }
 }
