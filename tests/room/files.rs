@@ -45,14 +45,21 @@ fn a_plan_that_is_a_link_to_the_outside_is_shown_nowhere() {
     shop.write("../private.md", PLAN.replace("Rate limiting", "Private words"));
     shop.sh(&format!("ln -sf \"$HOME/private.md\" docs/plans/{id}/limits-technical-plan.md"));
     let room = room(&shop);
-    for (route, status) in
-        [("journey", 409), (&format!("journey/export?id={id}"), 409), ("journeys", 200), ("inbox", 200)]
-    {
-        let response = room.get(route);
-        response.is(status, OUTSIDE);
-        assert!(!response.body.contains("Private words"), "{route}");
+    for (route, status) in [("journey", 200), (&format!("journey/export?id={id}"), 409)] {
+        room.get(route).is(status, OUTSIDE);
+    }
+    for route in ["journey", "journeys", "inbox"] {
+        assert!(!room.get(route).body.contains("Private words"), "{route}");
     }
     room.post("journey/choose", json!({ "id": id, "route": "Expedition", "cadence": "at-end" })).is(409, OUTSIDE);
+    assert!(shop.read("../private.md").contains("Private words"));
+}
+
+#[test]
+fn no_journey_is_opened_in_a_folder_that_is_a_link_to_the_outside() {
+    let shop = Scratch::shop("mkdir ../elsewhere; rm -rf docs; ln -s ../elsewhere docs");
+    assert!(shop.sh("! bearing journey new limits 2>&1").contains(OUTSIDE));
+    assert_eq!(shop.sh("ls ../elsewhere"), "");
 }
 
 #[test]

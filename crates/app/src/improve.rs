@@ -10,7 +10,7 @@ use bearing_workspace::config::{self, NEVER_LOOSENED};
 use bearing_workspace::journey::{Folder, Stored};
 use serde::Serialize;
 
-use crate::decisions::{self, Entry, Outcome};
+use crate::decisions::{self, Entry, Outcome, Within};
 use crate::{Context, run};
 
 /// Fewer than these show no habit.
@@ -79,7 +79,7 @@ impl FromIterator<bool> for Share {
 }
 
 pub fn report(cx: &Context) -> Result<Report> {
-    let log = decisions::here(cx)?;
+    let log = decisions::latest(cx, Within::Project, usize::MAX)?;
     let (mut finished, mut unreadable) = (Vec::new(), Vec::new());
     for folder in Folder::all(&cx.project) {
         match Stored::recorded(folder) {

@@ -37,7 +37,7 @@ pub struct Item {
 pub enum Matter {
     Action { request: Request },
     Config { entries: Vec<Loosening> },
-    Journey { question: Waiting, folder: Option<String> },
+    Journey { question: Waiting },
 }
 
 impl Item {
@@ -84,21 +84,23 @@ pub fn everywhere(cx: &Context) -> Inbox {
 /// What the checkout's Journey and reviews ask of the owner.
 pub fn questions(cx: &Context) -> Result<Vec<Item>> {
     let mut waiting = owner::waiting(cx)?;
-    let open = if waiting.is_empty() { None } else { journey::current(cx)? };
-    let talk = open.as_ref().map(|open| planning::conversation(cx, &open.id)).transpose()?.flatten();
+    let proposed = waiting.iter().find_map(|question| match question {
+        Waiting::Plan(proposal) => proposal.folder.rsplit('/').next(),
+        _ => None,
+    });
+    let talk = proposed.map(|id| planning::conversation(cx, id)).transpose()?.flatten();
     if talk.is_some_and(|talk| matches!(talk.stage, Stage::Working | Stage::Asking)) {
         // It may already map, but its author has not finished.
         waiting.retain(|question| !matches!(question, Waiting::Plan(_)));
     }
-    let folder = open.map(|open| open.folder);
-    let item = |question| Item::new(cx.project.root.clone(), Matter::Journey { question, folder: folder.clone() });
+    let item = |question| Item::new(cx.project.root.clone(), Matter::Journey { question });
     Ok(waiting.into_iter().map(item).collect())
 }
 
 /// A plan that the owner sent back waits for its author.
 fn unanswered(cx: &Context) -> Result<Vec<Item>> {
     let mut items = questions(cx)?;
-    let is_plan = |item: &Item| matches!(item.matter, Matter::Journey { question: Waiting::Plan(_), .. });
+    let is_plan = |item: &Item| matches!(item.matter, Matter::Journey { question: Waiting::Plan(_) });
     if items.iter().any(is_plan) && browse::changes_requested(cx)?.is_some() {
         items.retain(|item| !is_plan(item));
     }
@@ -117,7 +119,7 @@ pub fn approve(cx: &Context, owner: &Confirmed, item: &Item, extent: Extent) -> 
     match &item.matter {
         Matter::Action { request } => approvals::approve(&cx.dirs, request, extent),
         Matter::Config { entries } => approvals::approve_loosenings(&item.context(cx), entries),
-        Matter::Journey { question, .. } => owner::grant(&item.context(cx), owner, question),
+        Matter::Journey { question } => owner::grant(&item.context(cx), owner, question),
     }
 }
 
@@ -125,7 +127,7 @@ pub fn approve(cx: &Context, owner: &Confirmed, item: &Item, extent: Extent) -> 
 pub fn refuse(cx: &Context, owner: &Confirmed, item: &Item, why: &str) -> Result<Option<Sitting>> {
     match &item.matter {
         Matter::Action { request } => approvals::refuse(&cx.dirs, request).map(|()| None),
-        Matter::Journey { question: Waiting::Plan(_) | Waiting::Candidate { .. }, .. } => {
+        Matter::Journey { question: Waiting::Plan(_) | Waiting::Candidate { .. } } => {
             let there = item.context(cx);
             let sent_back = owner::rework(&there, owner, &[], why)?;
             let talk = planning::conversation(&there, &sent_back.id)?.filter(|_| sent_back.phase == Phase::Planning);

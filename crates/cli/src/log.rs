@@ -1,6 +1,6 @@
 use anyhow::Result;
 use bearing_app::Context;
-use bearing_app::decisions::{self, Entry, Outcome as Decided};
+use bearing_app::decisions::{self, Entry, Outcome as Decided, Within};
 use clap::Args;
 
 use crate::output::BAD;
@@ -21,9 +21,8 @@ pub struct Log {
 
 impl Log {
     pub fn run(self, out: &Output) -> Result<Outcome> {
-        let context = Context::here()?;
-        let mut entries = if self.all { decisions::everywhere(&context.dirs)? } else { decisions::here(&context)? };
-        entries.drain(..entries.len().saturating_sub(self.limit));
+        let within = if self.all { Within::All } else { Within::Project };
+        let entries = decisions::latest(&Context::here()?, within, self.limit)?;
         out.report(&entries, || match entries.as_slice() {
             [] => "No decisions yet. Actions that pass in silence are not logged.".to_owned(),
             entries => entries.iter().map(|entry| self.lines(entry)).collect(),

@@ -1,10 +1,11 @@
 //! A project's files, through a directory handle that no path and no link can lead out of.
 
-use std::io::{self, ErrorKind};
+use std::io;
 use std::path::Path;
 
 use anyhow::{Context as _, Result};
 use bearing_app::Refusal;
+use bearing_workspace::Error;
 use cap_std::ambient_authority;
 use cap_std::fs::Dir;
 
@@ -27,30 +28,18 @@ impl Files {
         Ok(String::from_utf8(bytes).ok().filter(|text| !text.contains('\0')).ok_or_else(|| unfit("not text"))?)
     }
 
-    /// For a Journey's folder, whose files the use cases read by name.
-    pub fn require_all_inside(&self, folder: &str) -> Result<(), Refusal> {
-        self.require_inside(Path::new(folder))?;
-        let mut children = self.0.read_dir(folder).into_iter().flatten().flatten();
-        children.try_for_each(|child| self.require_inside(&Path::new(folder).join(child.file_name())))
-    }
-
     /// What does not exist shows nothing, so it passes.
     pub fn require_inside(&self, path: &Path) -> Result<(), Refusal> {
         match self.0.metadata(path) {
-            Err(error) if leaves(&error) => Err(refusal(path, &error)),
+            Err(error) if Error::is_escape(&error) => Err(refusal(path, &error)),
             _ => Ok(()),
         }
     }
 }
 
-/// The system's own refusals carry an error number, and the handle's does not.
-fn leaves(error: &io::Error) -> bool {
-    error.kind() == ErrorKind::PermissionDenied && error.raw_os_error().is_none()
-}
-
 fn refusal(path: &Path, error: &io::Error) -> Refusal {
     let path = path.display();
-    if leaves(error) {
+    if Error::is_escape(error) {
         Refusal::new(format!("{path} leads outside the project"), "The control room shows only what is inside it")
     } else {
         Refusal::new(format!("{path} cannot be read: {error}"), "Check that it is still there")

@@ -110,7 +110,8 @@ impl Reply {
     }
 
     fn of_error(error: &anyhow::Error) -> Self {
-        let otherwise = if error.is::<Refusal>() { 409 } else { 500 };
+        let is_outside = matches!(error.downcast_ref(), Some(bearing_workspace::Error::Outside(_)));
+        let otherwise = if is_outside || error.is::<Refusal>() { 409 } else { 500 };
         Self::masked(
             error.downcast_ref().map_or(otherwise, Rejection::status),
             &json!({ "error": format!("{error:#}") }),

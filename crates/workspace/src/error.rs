@@ -11,6 +11,8 @@ pub enum Error {
     Corrupt { path: PathBuf, cause: String },
     #[error("{} has format version {found}, and this Bearing reads up to {known}. Upgrade Bearing", path.display())]
     Newer { path: PathBuf, found: u32, known: u32 },
+    #[error("{} leads outside the project, or through an absolute link. Put the file itself there", .0.display())]
+    Outside(PathBuf),
     #[error("git could not be started: {0}")]
     NoGit(io::Error),
     #[error("git {verb} failed: {message}")]
@@ -19,6 +21,13 @@ pub enum Error {
     NoHome,
     #[error(transparent)]
     Config(#[from] crate::config::Problem),
+}
+
+impl Error {
+    /// Whether a directory handle refused a path. The system's own refusals carry an error number.
+    pub fn is_escape(error: &io::Error) -> bool {
+        error.kind() == io::ErrorKind::PermissionDenied && error.raw_os_error().is_none()
+    }
 }
 
 /// Names the path in an I/O error.

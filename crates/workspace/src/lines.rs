@@ -2,7 +2,8 @@
 
 use std::fs::File;
 use std::io::{ErrorKind, Read, Seek, SeekFrom, Write};
-use std::path::Path;
+use std::iter;
+use std::path::{Path, PathBuf};
 
 use crate::store::{self, Format};
 use crate::{Error, IoContext, Result};
@@ -16,6 +17,16 @@ pub fn append<T: Format>(path: &Path, body: &T) -> Result<File> {
 
 pub fn read<T: Format>(path: &Path) -> Result<Vec<T>> {
     decode(path, store::read(path)?.unwrap_or_default().split(|&byte| byte == b'\n'))
+}
+
+/// A line is decoded only when it is reached.
+pub fn last_first<T: Format>(path: PathBuf) -> Result<impl Iterator<Item = Result<T>>> {
+    let mut rest = store::read(&path)?.unwrap_or_default();
+    let line = move || {
+        let start = memchr::memrchr(b'\n', rest.split_last()?.1).map_or(0, |newline| newline + 1);
+        Some(rest.drain(start..).collect::<Vec<u8>>())
+    };
+    Ok(iter::from_fn(line).filter_map(move |line| whole(&path, &line)))
 }
 
 /// The lines within the last `bytes` of the file that hold `word`.
@@ -36,14 +47,13 @@ pub fn recent_naming<T: Format>(path: &Path, bytes: u64, word: &str) -> Result<V
     decode(path, memchr::memmem::find_iter(&tail, word).filter_map(around))
 }
 
-/// A line that a full disk or a killed hook cut short must not hide the others. A newer format is still an error.
 fn decode<'a, T: Format>(path: &Path, lines: impl Iterator<Item = &'a [u8]>) -> Result<Vec<T>> {
-    let is_damaged = |line: &Result<T>| matches!(line, Err(Error::Corrupt { .. }));
-    let whole = |line: &[u8]| {
-        // A cut line has no newline, so the next one continues it.
-        let last = || line.get(memchr::memmem::rfind(line, br#"{"version":"#)?..);
-        let readable = |text| Some(store::decode(path, text)).filter(|it| !is_damaged(it));
-        readable(line).or_else(|| readable(last()?))
-    };
-    lines.filter_map(whole).collect()
+    lines.filter_map(|line| whole(path, line)).collect()
+}
+
+/// A line that a full disk or a killed hook cut short must not hide the others. A newer format is still an error.
+fn whole<T: Format>(path: &Path, line: &[u8]) -> Option<Result<T>> {
+    let readable = |text| Some(store::decode(path, text)).filter(|it| !matches!(it, Err(Error::Corrupt { .. })));
+    // A cut line has no newline, so the next one continues it.
+    readable(line).or_else(|| readable(line.get(memchr::memmem::rfind(line, br#"{"version":"#)?..)?))
 }

@@ -79,6 +79,11 @@ pub fn read(dirs: &Dirs) -> Result<Vec<Entry>> {
     Ok([lines::read(&older)?, lines::read(&current)?].concat())
 }
 
+pub fn newest_first(dirs: &Dirs) -> Result<impl Iterator<Item = Result<Entry>> + use<>> {
+    let [older, current] = files(dirs);
+    Ok(lines::last_first(current)?.chain(lines::last_first(older)?))
+}
+
 pub(crate) fn prune(dirs: &Dirs) -> Result<()> {
     let cutoff = Timestamp::now() - KEPT_FOR;
     let _held = store::lock(&dirs.state.join("log.lock"))?;

@@ -43,6 +43,8 @@ pub fn begin(cx: &Context, topic: &str) -> Result<Summary> {
         init::init(cx)?;
     }
     let folder = free_folder(cx, &slug)?;
+    // Fails before anything is made, if a link leads the folder out of the project.
+    folder.read(records::JOURNEY)?;
     fs::create_dir_all(folder.path()).at(&folder.path())?;
     for (name, text) in
         [(folder.plan_name(), PLAN.replacen("TITLE", &title, 1)), (Folder::DESIGN.to_owned(), design(cx, &title)?)]

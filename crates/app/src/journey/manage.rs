@@ -6,8 +6,8 @@ use anyhow::Result;
 use bearing_catalogue::secrets::mask;
 use bearing_journey::records::{self, GENERATED};
 use bearing_journey::rules::Command;
+use bearing_workspace::Dirs;
 use bearing_workspace::journey::{self, Folder, Stored, Watch};
-use bearing_workspace::{Dirs, store};
 use serde::Serialize;
 
 use super::Summary;
@@ -66,7 +66,7 @@ pub fn export(cx: &Context, name: Option<&str>) -> Result<Export> {
     let Turn { stored, .. } = &Turn::named(cx, name)?;
     let mut files = BTreeMap::new();
     for name in GENERATED.into_iter().chain([Folder::DESIGN, &stored.folder.plan_name()]) {
-        let text = store::read(&stored.folder.file(name))?.map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        let text = stored.folder.read(name)?.map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         // Generated files were masked when they were made.
         let masked = |text: String| if GENERATED.contains(&name) { text } else { mask(&text).into_owned() };
         files.extend(text.map(|text| (name.to_owned(), masked(text))));

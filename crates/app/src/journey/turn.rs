@@ -78,7 +78,7 @@ impl<'a> Turn<'a> {
     pub fn edited_records(&self) -> Result<Vec<&'static str>> {
         let mut edited = Vec::from_iter((self.stored.standing == Standing::Edited).then_some(records::JOURNEY));
         for name in [records::SEIT, records::IMPLEMENTATION, records::AUTHORITY] {
-            if store::read(&self.stored.folder.file(name))?.is_some_and(|json| !records::is_sealed(&json)) {
+            if self.stored.folder.read(name)?.is_some_and(|json| !records::is_sealed(&json)) {
                 edited.push(name);
             }
         }
@@ -190,9 +190,8 @@ fn unknown(name: &str) -> Refusal {
 
 /// Leaves a file alone that already says this, so that nothing that watches it wakes.
 pub(super) fn put(folder: &Folder, name: &str, text: &str) -> Result<()> {
-    let path = folder.file(name);
-    if store::read(&path)?.as_deref() != Some(text.as_bytes()) {
-        store::write_atomically(&path, text.as_bytes())?;
+    if folder.read(name)?.as_deref() != Some(text.as_bytes()) {
+        store::write_atomically(&folder.file(name), text.as_bytes())?;
     }
     Ok(())
 }

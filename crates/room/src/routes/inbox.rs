@@ -1,12 +1,11 @@
 use anyhow::Result;
 use bearing_app::approvals::{Extent, ONCE_LASTS};
-use bearing_app::inbox::{self, Item, Matter};
+use bearing_app::inbox;
 use bearing_app::journey::Confirmed;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Desk;
-use crate::files::Files;
 
 #[derive(Deserialize)]
 pub struct Yes {
@@ -22,8 +21,7 @@ pub struct No {
 }
 
 pub fn list(Desk { cx, .. }: &Desk) -> Value {
-    let inbox::Inbox { mut items, mut problems } = inbox::everywhere(cx);
-    items.retain(|item| require_inside(item).map_err(|error| problems.push(format!("{error:#}"))).is_ok());
+    let inbox::Inbox { items, problems } = inbox::everywhere(cx);
     json!({
         "project": cx.project.root.to_string_lossy(),
         "home": cx.dirs.home.to_string_lossy(),
@@ -42,11 +40,4 @@ pub fn refuse(desk @ Desk { cx, .. }: &Desk, owner: &Confirmed, No { id, why }: 
         super::planning::seat(desk, sitting);
     }
     Ok(())
-}
-
-fn require_inside(item: &Item) -> Result<()> {
-    match &item.matter {
-        Matter::Journey { folder: Some(folder), .. } => Ok(Files::of(&item.project)?.require_all_inside(folder)?),
-        _ => Ok(()),
-    }
 }

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use bearing_app::journey::{self, Confirmed, browse, owner, planning};
 use bearing_app::{Refusal, inbox};
 use bearing_journey::{Cadence, Entry, Phase, Route};
@@ -38,7 +38,6 @@ pub fn show(desk @ Desk { cx, .. }: &Desk, Which { id }: Which) -> Result<Value>
     let id = if id.is_some() { id } else { journey::current(cx)?.map(|open| open.id) };
     let Some(id) = id else { return Ok(json!({ "journey": null })) };
     let mut view = journey::view(cx, Some(&id))?;
-    desk.files()?.require_all_inside(&view.summary.folder)?;
     let told = |(entry, text): (Entry, String)| json!({ "at": entry.at, "by": entry.by, "text": text });
     let story: Vec<Value> = journey::story(&view).into_iter().map(told).collect();
     let proofs = journey::evidence(&view);
@@ -68,9 +67,7 @@ pub fn diff(desk: &Desk, ChangedFile { id, path }: ChangedFile) -> Result<Value>
 }
 
 pub fn export(desk: &Desk, Named { id }: Named) -> Result<Value> {
-    let export = journey::export(&desk.cx, Some(&id))?;
-    desk.files()?.require_all_inside(&export.journey.folder)?;
-    Ok(json!(export))
+    Ok(json!(journey::export(&desk.cx, Some(&id))?))
 }
 
 pub fn choose(desk: &Desk, confirmed: &Confirmed, Choice { id, route, cadence }: Choice) -> Result<()> {
@@ -96,14 +93,14 @@ pub fn cancel(desk: &Desk, confirmed: &Confirmed, Reasoned { id, why }: Reasoned
 }
 
 pub fn delete(desk: &Desk, confirmed: &Confirmed, Named { id }: Named) -> Result<()> {
-    desk.files()?.require_inside(Path::new(&owner::deletable(&desk.cx, &id)?))?;
     desk.crew.stop(&id);
+    desk.files()?.require_inside(Path::new(&owner::deletable(&desk.cx, &id)?))?;
     owner::delete(&desk.cx, confirmed, &id).map(drop)
 }
 
 /// A page that is out of date must not act on another Journey than the one that it shows.
 pub fn require_open(desk: &Desk, id: &str) -> Result<()> {
-    let open = journey::current(&desk.cx)?.filter(|open| open.id == id);
-    let open = open.ok_or_else(|| Refusal::new(format!("{id} is not open in this checkout"), "Look at it again"))?;
-    Ok(desk.files()?.require_all_inside(&open.folder)?)
+    let is_open = journey::current(&desk.cx)?.is_some_and(|open| open.id == id);
+    ensure!(is_open, Refusal::new(format!("{id} is not open in this checkout"), "Look at it again"));
+    Ok(())
 }

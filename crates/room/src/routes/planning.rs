@@ -29,7 +29,6 @@ pub struct Handover {
 }
 
 pub fn begin(desk: &Desk, owner: &Confirmed, Request { request, host }: Request) -> Result<()> {
-    desk.files()?.require_inside(bearing_workspace::snapshot::PLANS_DIR.as_ref())?;
     planning::begin(&desk.cx, owner, &request, &host).map(|sitting| seat(desk, sitting))
 }
 

@@ -1,16 +1,17 @@
 //! Where a Journey's files are, and which Journey holds a checkout.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use bearing_journey::plan::MAX_BYTES;
 use bearing_journey::records;
+use cap_std::ambient_authority;
+use cap_std::fs::Dir;
 use serde::{Deserialize, Serialize};
 
 use super::Watch;
 use crate::snapshot::{PLANS_DIR, is_own_output};
-use crate::{Dirs, IoContext, Project, Result, store};
+use crate::{Dirs, Error, IoContext, Project, Result, store};
 
 const POINTER: &str = "journey.json";
 const DATE: &str = "0000-00-00-";
@@ -126,22 +127,35 @@ impl Folder {
         self.project.git.as_ref().map(|git| store::key(git.common.as_os_str().as_encoded_bytes())).unwrap_or_default()
     }
 
+    /// One of its files; `None` if there is none.
+    pub fn read(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        self.start_of(name, u64::MAX)
+    }
+
+    /// Through a handle on the project, so that no link shows an outside file as the Journey's.
+    fn start_of(&self, name: &str, most: u64) -> Result<Option<Vec<u8>>> {
+        let (path, mut bytes) = (Path::new(PLANS_DIR).join(&self.id).join(name), Vec::new());
+        let file = Dir::open_ambient_dir(&self.project.root, ambient_authority()).and_then(|root| root.open(&path));
+        match file.and_then(|file| file.take(most).read_to_end(&mut bytes)) {
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+            Err(error) if Error::is_escape(&error) => Err(Error::Outside(path)),
+            read => read.map(|_| Some(bytes)).at(&self.file(name)),
+        }
+    }
+
     /// A Markdown file's text, which is empty if the file is missing. Of an oversized file, only enough to say so.
     pub fn text(&self, name: &str) -> Result<String> {
-        let path = self.file(name);
-        let mut bytes = Vec::new();
-        match File::open(&path).and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(String::new()),
-            Ok(length) if length > MAX_BYTES => Ok(String::from_utf8_lossy(&bytes).into_owned()),
-            read => read.and_then(|_| String::from_utf8(bytes).map_err(io::Error::other)).at(&path),
+        let bytes = self.start_of(name, MAX_BYTES as u64 + 1)?.unwrap_or_default();
+        if bytes.len() > MAX_BYTES {
+            return Ok(String::from_utf8_lossy(&bytes).into_owned());
         }
+        String::from_utf8(bytes).map_err(io::Error::other).at(&self.file(name))
     }
 
     /// From the record's first lines, so that a search need not read every past Journey.
     pub(super) fn looks_closed(&self) -> bool {
-        let mut start = Vec::new();
-        let read = File::open(self.file(records::JOURNEY)).and_then(|file| file.take(512).read_to_end(&mut start));
-        read.is_ok() && String::from_utf8_lossy(&start).contains(r#""phase": "closed""#)
+        let start = self.start_of(records::JOURNEY, 512).ok().flatten().unwrap_or_default();
+        String::from_utf8_lossy(&start).contains(r#""phase": "closed""#)
     }
 
     pub(super) fn closing_file(&self) -> PathBuf {

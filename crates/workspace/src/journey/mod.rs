@@ -261,7 +261,7 @@ fn trusted(folder: &Folder, witness: Option<&Witness>) -> Result<Option<(Ledger,
 /// The project's record, and whether its seal holds. One whose ledger is broken is damaged.
 fn read_record(folder: &Folder) -> Result<Option<(JourneyRecord, bool)>> {
     let path = folder.file(records::JOURNEY);
-    let Some(bytes) = store::read(&path)? else { return Ok(None) };
+    let Some(bytes) = folder.read(records::JOURNEY)? else { return Ok(None) };
     let Sealed { record, .. }: Sealed<JourneyRecord> = store::decode(&path, &bytes)?;
     if !record.ledger.is_intact() {
         return Err(Error::Corrupt { path, cause: "an entry of its ledger was changed".to_owned() });
