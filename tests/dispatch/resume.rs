@@ -83,3 +83,31 @@ fn a_repair_that_was_made_is_not_made_again() {
     site.says("run", 0);
     assert_eq!(site.calls(), "T1 claude, T2 claude, T3 claude, repair claude, review codex");
 }
+
+#[test]
+fn pausing_the_journey_ends_its_agents() {
+    let site = Site::explorer(LINEUP);
+    site.act("T1", "hang");
+    let mut run = site.start("run");
+    site.await_file("hanging.T1");
+    has(site.at_terminal(&["journey", "delete", "limits"], "y\n").text, &["Agents are at work"]);
+    assert_eq!(site.at_terminal(&["journey", "pause"], "y\n").status, 0);
+    assert_eq!(run.wait().unwrap().code(), Some(1));
+    site.has_no_strays();
+}
+
+#[test]
+fn a_journey_inherits_no_run_and_no_lane_from_a_deleted_one_of_its_name() {
+    let site = Site::expedition();
+    site.act("T1.1", "await ~/seen/T2.1; echo half > lib/a/half.js; exit 1");
+    site.stops("run", "host", &["T1"]);
+    let delete = || site.at_terminal(&["journey", "delete", "limits"], "y\n");
+    has(delete().text, &["never merged", &site.lane("T1")]);
+    site.sh(&format!("git worktree remove --force {}", site.lane("T1")));
+    assert_eq!(delete().status, 0);
+
+    let site = site.mapped("limits", &crate::site::plan("Expedition")).approved();
+    site.says("run", 0);
+    assert!(!site.seen("T2.2").contains("Done with T2"));
+    assert_eq!(site.sh("ls lib/a"), "old.js");
+}

@@ -17,7 +17,7 @@ use super::turn::{Turn, folder_named, put};
 use super::view::{masked_plan, read};
 use super::{Mapped, Summary, Survey, begin, survey};
 use crate::owner::agent_shell;
-use crate::{Context, Refusal};
+use crate::{Context, Refusal, run};
 
 /// Proof that the owner said yes to what they were shown.
 #[derive(Debug)]
@@ -269,12 +269,12 @@ pub fn rework(cx: &Context, owner: &Confirmed, tasks: &[String], why: &str) -> R
 
 /// Lifts the scope until the Journey is resumed. It keeps its lease.
 pub fn pause(cx: &Context, owner: &Confirmed) -> Result<Summary> {
-    rule(Turn::open(cx)?, owner, Ruling::Pause)
+    halt(cx, owner, Ruling::Pause)
 }
 
 /// Works whatever has happened to the plan, the records or HEAD. No file of the project's is touched.
 pub fn cancel(cx: &Context, owner: &Confirmed, why: &str) -> Result<Summary> {
-    rule(Turn::open(cx)?, owner, Ruling::Cancel { why: shareable(&cx.project, why) })
+    halt(cx, owner, Ruling::Cancel { why: shareable(&cx.project, why) })
 }
 
 /// The folder that [`delete`] would remove.
@@ -285,6 +285,7 @@ pub fn deletable(cx: &Context, name: &str) -> Result<String> {
             Refusal::new(format!("{} is not a Journey", folder.relative()), "Run `bearing journey list`").into()
         );
     }
+    run::require_idle(cx, &folder.id)?;
     Ok(folder.relative())
 }
 
@@ -294,7 +295,13 @@ pub fn delete(cx: &Context, _: &Confirmed, name: &str) -> Result<String> {
     let folder = folder_named(cx, &deletable(cx, name)?)?;
     folder.delete(&cx.dirs)?;
     super::planning::forget(cx, &folder.id);
+    run::forget(cx, &folder.id);
     Ok(folder.id)
+}
+
+fn halt(cx: &Context, owner: &Confirmed, ruling: Ruling) -> Result<Summary> {
+    let journey = rule(Turn::open(cx)?, owner, ruling)?;
+    run::stop_for(cx, &journey.id).map(|()| journey)
 }
 
 fn rule(mut turn: Turn, owner: &Confirmed, ruling: Ruling) -> Result<Summary> {

@@ -7,7 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
-use bearing_workspace::journey::Folder;
+use bearing_workspace::journey::{Folder, Lane};
 use bearing_workspace::{IoContext, lines, store};
 use jiff::Timestamp;
 use serde::Serialize;
@@ -36,19 +36,20 @@ pub struct Status {
 pub(super) struct Journal {
     file: PathBuf,
     entries: Mutex<Vec<Entry>>,
-    _lock: File,
+    /// The checkout's lock, and one on the file itself, which says whose run it is.
+    _locks: [File; 2],
 }
 
 impl Journal {
     /// With no Journey, it is that of a review of the branch, which no later run needs.
     pub fn open(cx: &Context, journey: Option<&str>) -> Result<Self> {
         let lock = take_lock(&folder(cx).join(LOCK))?;
-        let file = folder(cx).join(format!("{}.jsonl", journey.unwrap_or("branch")));
+        let file = file_of(cx, journey.unwrap_or("branch"));
         let _ = fs::remove_file(folder(cx).join(STOP));
         if journey.is_none() {
             let _ = fs::remove_file(&file);
         }
-        Ok(Self { entries: Mutex::new(lines::read(&file)?), file, _lock: lock })
+        Ok(Self { entries: Mutex::new(lines::read(&file)?), _locks: [lock, take_lock(&file)?], file })
     }
 
     pub fn add(&self, event: Event) -> Result<Entry> {
@@ -75,7 +76,8 @@ impl Journal {
 /// `None` if the Journey has never been run in this checkout.
 pub fn status(cx: &Context, journey: &str) -> Result<Option<Status>> {
     // Asked first, so that a run that ends meanwhile is not taken for one that was killed.
-    let is_locked = is_running(cx);
+    let is_running = || is_held(&file_of(cx, journey));
+    let was_running = is_running();
     let all = entries(cx, journey)?;
     let entries = latest_run(&all);
     let (ended, stop) = match entries.last().map(|entry| &entry.event) {
@@ -83,7 +85,7 @@ pub fn status(cx: &Context, journey: &str) -> Result<Option<Status>> {
         Some(Event::Ended { stop }) => (true, stop.clone()),
         Some(_) => (false, None),
     };
-    let running = !ended && (is_locked || is_running(cx));
+    let running = !ended && (was_running || is_running());
     Ok(Some(Status {
         running,
         ended,
@@ -95,10 +97,36 @@ pub fn status(cx: &Context, journey: &str) -> Result<Option<Status>> {
 
 /// Ends this checkout's run as Ctrl-C does, whichever process holds it. A proof that is running finishes first.
 pub fn stop(cx: &Context) -> Result<()> {
-    if !is_running(cx) {
+    if !is_held(&folder(cx).join(LOCK)) {
         return Err(Refusal::new("Nothing is running in this checkout", "Start it with `bearing run`").into());
     }
     Ok(store::touch(&folder(cx).join(STOP))?)
+}
+
+/// Agents must not go on with a Journey that the owner has paused or cancelled.
+pub(crate) fn stop_for(cx: &Context, journey: &str) -> Result<()> {
+    if is_held(&file_of(cx, journey)) {
+        store::touch(&folder(cx).join(STOP))?;
+    }
+    Ok(())
+}
+
+/// A Journey cannot be deleted under its agents, nor while a lane holds the only copy of some work.
+pub(crate) fn require_idle(cx: &Context, journey: &str) -> Result<(), Refusal> {
+    if is_held(&file_of(cx, journey)) {
+        return Err(Refusal::new(format!("Agents are at work on {journey}"), "Stop them with `bearing run --stop`"));
+    }
+    Lane::left_by(&cx.project, journey).first().map_or(Ok(()), |lane| {
+        let lane = lane.strip_prefix(&cx.project.root).unwrap_or(lane).display();
+        let next = format!("Copy out what you need, and run `git worktree remove --force {lane}`");
+        Err(Refusal::new(format!("A lane of {journey} holds work that was never merged"), next))
+    })
+}
+
+/// A later Journey may get the id of one that was deleted.
+pub(crate) fn forget(cx: &Context, journey: &str) {
+    // Most Journeys were never run.
+    let _ = fs::remove_file(file_of(cx, journey));
 }
 
 /// What all of a Journey's runs have used; `None` if no host reported any.
@@ -109,7 +137,7 @@ pub fn tokens_of(cx: &Context, journey: &str) -> Result<Option<Tokens>> {
 
 fn entries(cx: &Context, journey: &str) -> Result<Vec<Entry>> {
     let Some(journey) = Folder::named(&cx.project, journey) else { return Ok(Vec::new()) };
-    Ok(lines::read(&folder(cx).join(format!("{}.jsonl", journey.id)))?)
+    Ok(lines::read(&file_of(cx, &journey.id))?)
 }
 
 fn latest_run(entries: &[Entry]) -> &[Entry] {
@@ -135,11 +163,15 @@ fn folder(cx: &Context) -> PathBuf {
     cx.project.checkout_state_dir(&cx.dirs).join("runs")
 }
 
-fn is_running(cx: &Context) -> bool {
-    File::open(folder(cx).join(LOCK)).is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
+fn file_of(cx: &Context, journey: &str) -> PathBuf {
+    folder(cx).join(format!("{journey}.jsonl"))
 }
 
-/// Tries more than once, because [`is_running`] holds the lock for a moment.
+fn is_held(path: &Path) -> bool {
+    File::open(path).is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
+
+/// Tries more than once, because [`is_held`] holds the lock for a moment.
 fn take_lock(path: &Path) -> Result<File> {
     let lock = store::open_to_append(path)?;
     for _ in 0..20 {

@@ -27,6 +27,7 @@ use crate::journey::{self, Summary, View};
 use crew::Crew;
 pub use event::{Entry, Event};
 pub use journal::{Status, status, stop, tokens_of};
+pub(crate) use journal::{forget, require_idle, stop_for};
 pub use reviews::{Reviewed, review};
 pub use stop::{Kind, Stop};
 

@@ -32,8 +32,13 @@ impl store::Format for Origin {
 
 impl<'a> Lane<'a> {
     pub fn of(checkout: &'a Project, journey: &str, task: &str) -> Self {
-        let folder = checkout.local_dir().join("lanes").join(journey);
+        let folder = lanes_of(checkout, journey);
         Self { checkout, path: folder.join(task), record: folder.join(format!("{task}+origin.json")) }
+    }
+
+    /// The folders of a Journey's lanes that have not been closed.
+    pub fn left_by(checkout: &Project, journey: &str) -> Vec<PathBuf> {
+        store::children(&lanes_of(checkout, journey)).into_iter().filter(|lane| lane.join(".git").exists()).collect()
     }
 
     /// A worktree needs a commit to start from, and would lack the content of submodules.
@@ -122,6 +127,10 @@ impl<'a> Lane<'a> {
             let _ = fs::remove_dir_all(closed);
         }
     }
+}
+
+fn lanes_of(checkout: &Project, journey: &str) -> PathBuf {
+    checkout.local_dir().join("lanes").join(journey)
 }
 
 /// In git's own folder, where no test runner looks.
