@@ -112,6 +112,7 @@ type Conversation = {
 };
 type RunStatus = {
   running: boolean;
+  ended: boolean;
   stop: { kind: string; what: string; why: string; decision: string; detail: string } | null;
   spent: { dispatches: number; uncounted: number; tokens: { input: number; output: number }; millis: number };
   told: { at: string; text: string }[];

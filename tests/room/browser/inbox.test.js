@@ -43,7 +43,9 @@ test("a declared verdict is confirmed, and the work that it blocks is accepted",
       shop.copy(task, ".");
       shop.sh(`bearing task done ${task}`);
     }
-    shop.sh('bearing review packet; bearing review submit --verdict block --findings "$EXAMPLE/findings.md" || true');
+    shop.sh("bearing review packet");
+    shop.write("../findings.md", "- P0 src/limit.js:4: The count never resets. Reproduce: wait a minute\n");
+    shop.sh("bearing review submit --role park-ranger --verdict block --findings ../findings.md");
     await Promise.all(["Was this review independent?", "The count never resets"].map(see));
     await press("Confirm");
     await Promise.all(["No review passes this work", "The count never resets"].map(see));

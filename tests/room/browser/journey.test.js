@@ -31,8 +31,13 @@ test("a typed request becomes questions, a plan, a run and its evidence", () =>
     shop.write("../hold", "# Task T2");
     await press("Approve plan");
 
+    await page.getByLabel("Token budget").fill("1000");
+    await page.getByLabel("Lanes at once").fill("1");
     await press("Start the run");
+    await see("of a budget of 1000, and T2 is next");
     await page.locator(".task", { hasText: "A limiter counts" }).getByText("Evidence ready").waitFor();
+    await page.getByLabel("Token budget").fill("");
+    await press("Run again");
     await see("T2: Crewmate on claude");
     await press("Stop");
     await see("you stopped it");

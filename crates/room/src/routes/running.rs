@@ -1,3 +1,4 @@
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::sync::mpsc;
 
 use anyhow::Result;
@@ -16,16 +17,20 @@ pub struct Order {
     id: String,
     /// For the roles that the lineup does not fill.
     host: Option<String>,
+    jobs: Option<NonZeroUsize>,
+    budget: Option<NonZeroU64>,
 }
 
 /// Returns once the run has begun, or with its refusal. How it ends is in its own record.
-pub fn start(desk: &Desk, Order { id, host }: Order) -> Result<()> {
+pub fn start(desk: &Desk, Order { id, host, jobs, budget }: Order) -> Result<()> {
     require_open(desk, &id)?;
     let runner = host.map(|host| Runner { host, model: None, reasoning: None });
+    let usual = Options::default();
+    let options = Options { runner, jobs: jobs.unwrap_or(usual.jobs), budget: budget.map(NonZeroU64::get), ..usual };
     let (cx, halting) = (desk.cx.clone(), desk.cx.clone());
     let (news, first) = mpsc::channel();
     let work = move || {
-        let ended = run::run(&cx, &Options { runner, ..Options::default() }, &|_| drop(news.send(Ok(()))));
+        let ended = run::run(&cx, &options, &|_| drop(news.send(Ok(()))));
         drop(news.send(ended.map(drop)));
     };
     desk.crew.start(id, work, move || drop(run::stop(&halting)));
@@ -39,9 +44,9 @@ pub fn stop(desk: &Desk, Named { id }: Named) -> Result<()> {
 }
 
 pub fn latest(Desk { cx, .. }: &Desk, id: &str) -> Result<Option<Value>> {
-    Ok(run::status(cx, id)?.map(|Status { running, stop, spent, entries, .. }| {
+    Ok(run::status(cx, id)?.map(|Status { running, ended, stop, spent, entries }| {
         let told = |Entry { at, event }: &Entry| json!({ "at": at, "text": event.to_string() });
         let told: Vec<Value> = entries.iter().skip(entries.len().saturating_sub(ENTRIES_SHOWN)).map(told).collect();
-        json!({ "running": running, "stop": stop, "spent": spent, "told": told })
+        json!({ "running": running, "ended": ended, "stop": stop, "spent": spent, "told": told })
     }))
 }

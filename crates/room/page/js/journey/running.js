@@ -2,7 +2,8 @@
 
 import { act, button } from "../act.js";
 import { h } from "../dom.js";
-import { code, prose, when } from "../parts.js";
+import { code, form, prose, when } from "../parts.js";
+import { drafts } from "../state.js";
 import { count, duration } from "../words.js";
 import { hostPicker, status, stopButton } from "./crew.js";
 
@@ -27,13 +28,16 @@ export function running(scene) {
   }
   const canRun = journey.here && !journey.held && RUNNABLE.has(journey.next.step);
   if (!canRun && (journey.ending || !run?.stop || scene.questions.length > 0)) return null;
-  return h("section.card.focal.stack", { key: "run" }, standing(run), canRun && starter(scene));
+  // A review that ran to its end leaves nothing to explain, and nor does a decision that has since been made.
+  const isOver = canRun && run?.ended && (!run.stop || run.stop.kind === "owner");
+  const last = isOver ? null : run;
+  return h("section.card.focal.stack", { key: "run" }, standing(last), canRun && starter(scene, last));
 }
 
 /** @param {RunStatus | null} run */
 function standing(run) {
   if (!run)
-    return status("plain", "Ready to build", [
+    return status("plain", "Ready to run", [
       "Run it here, or ask an agent in a chat to go on. ",
       code("bearing run"),
       " does the same.",
@@ -52,20 +56,30 @@ function standing(run) {
   ];
 }
 
-/** @param {Scene} scene */
-function starter({ journey: { id, state }, conversation, run }) {
+/** @param {Scene} scene @param {RunStatus | null} last */
+function starter({ journey: { id, state, plan, survey }, conversation }, last) {
   const { picked, picker } = hostPicker(
     state.lineup ? "Who fills the roles that your lineup leaves open?" : "Who builds and reviews it?",
     conversation?.host,
   );
-  return [
+  const hasLanes = (plan.settings.route ?? survey.recommendation.route) === "Expedition";
+  const [budget, jobs] = ["budget", "jobs"].map((name) => Number(drafts.get(name)) || undefined);
+  return form(
+    ".stack",
+    () => act("journey/run", { id, host: picked, budget, jobs: hasLanes ? jobs : undefined }),
     picker,
-    h(
-      "div.actions",
-      {},
-      button(".primary", run ? "Run again" : "Start the run", () => act("journey/run", { id, host: picked })),
-    ),
-  ];
+    h("div.limits", {}, limit("budget", "Token budget", "No ceiling"), hasLanes && limit("jobs", "Lanes at once", "3")),
+    h("div.actions", {}, button(".primary", last ? "Run again" : "Start the run")),
+  );
+}
+
+/** @param {string} name @param {string} label @param {string} placeholder */
+function limit(name, label, placeholder) {
+  const oninput = (/** @type {{ target: HTMLInputElement }} */ { target }) => drafts.set(name, target.value);
+  // A number box would report a mistyped budget as empty, which is no ceiling.
+  const digits = { inputmode: "numeric", pattern: "[1-9][0-9]{0,14}", title: "A whole number, in digits only" };
+  const box = h("input", { ...digits, placeholder, value: drafts.get(name), oninput });
+  return h("label.field", { key: name }, h("span", {}, label), box);
 }
 
 /** @param {RunStatus} run */
