@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use crate::rows::{Answer, Row, Run, Target};
 
 const WARM_UPS: u16 = 3;
+const RIVAL_ROUNDS: u16 = WARM_UPS + 11;
 
 /// Times are medians, in milliseconds.
 pub struct Figures {
@@ -40,6 +41,11 @@ impl Timed {
         let output = self.command.output().unwrap();
         self.times.push(start.elapsed().as_secs_f64() * 1000.0);
         output
+    }
+
+    fn succeed(&mut self, input: &Path) {
+        let output = self.run(input);
+        assert!(output.status.success(), "{:?}: {}", self.command, String::from_utf8_lossy(&output.stderr));
     }
 
     fn median(self) -> f64 {
@@ -90,10 +96,11 @@ pub fn measure(row: &Row, scratch: &Scratch, binaries: &Path, rival_path: &str, 
         cat.run(&input);
         cat.times.pop();
         wrong_answer = fault(row.answer, &bearing.run(&input)).or(wrong_answer);
-        for other in [Some(&mut cat), git.as_mut(), rival.as_mut()].into_iter().flatten() {
-            let output = other.run(&input);
-            assert!(output.status.success(), "{:?}: {}", other.command, String::from_utf8_lossy(&output.stderr));
-        }
+        [Some(&mut cat), git.as_mut()].into_iter().flatten().for_each(|other| other.succeed(&input));
+    }
+    // Node would empty the caches for whatever came next, so the rival has rounds of its own.
+    if let Some(rival) = &mut rival {
+        (0..rounds.min(RIVAL_ROUNDS)).for_each(|_| rival.succeed(&input));
     }
     Figures {
         bearing: bearing.median(),

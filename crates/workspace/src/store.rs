@@ -38,7 +38,10 @@ pub fn load<T: Format>(path: &Path) -> Result<Option<T>> {
 /// Decodes one stored object, such as a line of a log. `path` is for the error.
 pub fn decode<T: Format>(path: &Path, bytes: &[u8]) -> Result<T> {
     let corrupt = |cause: serde_json::Error| Error::Corrupt { path: path.to_owned(), cause: cause.to_string() };
-    let Header { version } = serde_json::from_slice(bytes).map_err(corrupt)?;
+    // What `encode` wrote starts with its version, which spares reading all of it twice.
+    let is_current = bytes.starts_with(format!("{{\"version\":{},", T::VERSION).as_bytes());
+    let version =
+        if is_current { T::VERSION } else { serde_json::from_slice::<Header>(bytes).map_err(corrupt)?.version };
     if version > T::VERSION {
         return Err(Error::Newer { path: path.to_owned(), found: version, known: T::VERSION });
     }

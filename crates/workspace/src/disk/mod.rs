@@ -32,6 +32,8 @@ pub struct Disk {
     ownership: OnceCell<Ownership>,
     places: OnceCell<Places>,
     scans: RefCell<HashMap<PathBuf, unsaved::Scan>>,
+    /// By folder. A discard of thousands of files asks for each of them.
+    checkouts: RefCell<HashMap<PathBuf, Option<PathBuf>>>,
     git_settings: RefCell<HashMap<PathBuf, HashMap<String, String>>>,
 }
 
@@ -45,6 +47,7 @@ impl Disk {
             ownership: OnceCell::new(),
             places: OnceCell::new(),
             scans: RefCell::default(),
+            checkouts: RefCell::default(),
             git_settings: RefCell::default(),
         }
     }
@@ -140,9 +143,16 @@ impl Facts for Disk {
     }
 
     fn checkout(&self, path: &Path) -> Option<PathBuf> {
+        if let Some(known) = self.checkouts.borrow().get(path) {
+            return known.clone();
+        }
         // A link to a checkout belongs to the folder that holds the link.
-        let start = if path.is_symlink() { path.parent()? } else { path };
-        Project::checkout_of(start).map(|checkout| checkout.root)
+        if !path.symlink_metadata().is_ok_and(|found| found.is_dir()) {
+            return self.checkout(path.parent()?);
+        }
+        let root = Project::checkout_of(path).map(|checkout| checkout.root);
+        self.checkouts.borrow_mut().insert(path.to_owned(), root.clone());
+        root
     }
 
     fn unsaved(&self, paths: &[PathBuf]) -> Result<Vec<Unsaved>, Unknown> {

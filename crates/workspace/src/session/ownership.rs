@@ -19,6 +19,7 @@ const MOST_FILES: usize = 50_000;
 pub(crate) struct Ownership {
     session: Session,
     calls: Vec<Call>,
+    has_rewritten: bool,
     /// Oldest first.
     sightings: HashMap<PathBuf, Vec<Sighting>>,
     others: OnceCell<Vec<Call>>,
@@ -51,12 +52,19 @@ impl Ownership {
             }
         }
         sightings.values_mut().for_each(|of_one_file| of_one_file.sort_by_key(|sighting| sighting.order));
-        Self { session: session.clone(), calls, sightings, others: OnceCell::new() }
+        let has_rewritten = calls.iter().any(|call| call.start.rewrites);
+        Self { session: session.clone(), calls, has_rewritten, sightings, others: OnceCell::new() }
     }
 
     /// Whether the session made the file, or the folder and all that is in it.
     pub(crate) fn covers(&self, disk: &Disk, path: &Path) -> bool {
         if self.calls.is_empty() {
+            return false;
+        }
+        // Most files are tracked and were never touched, and need not be read to see that.
+        let is_tracked =
+            || matches!(disk.state(path), Ok(Some(State::Tracked { committed: Some(_), submodule: false, .. })));
+        if !self.has_rewritten && !self.sightings.contains_key(path) && is_tracked() {
             return false;
         }
         let is_folder = |path: &Path| path.symlink_metadata().is_ok_and(|it| it.is_dir());
