@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use globset::{Glob, GlobBuilder, GlobMatcher};
 
@@ -40,6 +40,11 @@ pub fn any_matches(patterns: &[String], path: &Path) -> bool {
     patterns.iter().any(|pattern| matches(pattern, path))
 }
 
+/// A path at or above everything that the pattern matches.
+pub fn base(pattern: &str) -> PathBuf {
+    trimmed(pattern).split('/').take_while(|name| !name.contains(WILDCARDS)).collect()
+}
+
 /// Compiles a pattern, for callers that validate it or test many paths against it.
 pub fn compile(pattern: &str) -> Result<Glob, globset::Error> {
     GlobBuilder::new(trimmed(pattern)).literal_separator(true).build()
@@ -69,6 +74,7 @@ mod tests {
             ("", "a", false),
         ] {
             assert_eq!(matches(pattern, Path::new(path)), expected, "{pattern} on {path}");
+            assert!(!expected || Path::new(path).starts_with(base(pattern)), "{pattern} on {path}");
         }
     }
 }

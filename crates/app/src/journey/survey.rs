@@ -1,13 +1,14 @@
 //! What the project and this machine say about a plan: risky scopes, stopped proofs, missing capabilities, a route.
 
-use std::collections::BTreeSet;
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::env;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use bearing_journey::plan::Task;
 use bearing_journey::{Lineup, Plan, Recommendation, listed};
-use bearing_model::{Action, Verdict};
+use bearing_model::{Action, Verdict, globs};
 use bearing_policy::journey::risk_of;
 use bearing_workspace::{Disk, config, store};
 use serde::Serialize;
@@ -42,11 +43,16 @@ pub enum Gap {
 impl Survey {
     pub(super) fn of(cx: &Context, plan: &Plan) -> Result<Self> {
         let settings = config::load(&cx.project, Some(&cx.dirs)).settings;
-        let risk = |path: PathBuf| Some((risk_of(&settings.areas, &path)?, path));
-        let risky: Vec<(String, PathBuf)> = cx.project.files()?.into_iter().filter_map(risk).collect();
+        // Judging a path is the slow part, so only those in a scope are judged, and each of them once.
+        let files: BTreeMap<PathBuf, OnceCell<Option<String>>> =
+            cx.project.files()?.into_iter().map(|path| (path, OnceCell::new())).collect();
+        let below = |base: PathBuf| files.range(base.clone()..).take_while(move |(path, _)| path.starts_with(&base));
         let touches = |task: &Task| {
             let named = task.writes.scope.iter().filter_map(|pattern| risk_of(&settings.areas, Path::new(pattern)));
-            let found = risky.iter().filter(|(_, path)| plan.covers(task, path)).map(|(risk, _)| risk.clone());
+            let near = task.writes.scope.iter().flat_map(|pattern| below(globs::base(pattern)));
+            let found = near
+                .filter(|(path, risk)| risk.get() != Some(&None) && plan.covers(task, path))
+                .filter_map(|(path, risk)| risk.get_or_init(|| risk_of(&settings.areas, path)).clone());
             let risks: BTreeSet<String> = named.chain(found).collect();
             (!risks.is_empty()).then(|| Mark { on: task.id.clone(), what: format!("touches {}", listed(risks)) })
         };
