@@ -56,7 +56,7 @@ type Proposal = { plan: Plan; survey: Survey; difference: string | null; reviews
 type Waiting =
   | ({ waiting: "plan" } & Proposal)
   | { waiting: "verdicts"; reviews: Review[] }
-  | { waiting: "task"; id: string; outcome: string; why: string; runs: Run[] }
+  | { waiting: "task"; to: string; id: string; outcome: string; why: string; runs: Run[] }
   | { waiting: "strays"; files: Record<string, string> }
   | { waiting: "candidate"; reviews: Review[]; changed: string[]; repair_failed: boolean }
   | { waiting: "recovery"; id: string; cause: string; proposal: Proposal }

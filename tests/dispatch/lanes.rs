@@ -102,3 +102,18 @@ fn two_lanes_that_want_one_name_are_both_kept() {
     site.stops("run", "conflict", &["T2", "pkg/x.txt/y.js"]);
     assert_eq!(site.sh(&format!("cat pkg/x.txt {}/pkg/x.txt/y.js", site.lane("T2"))), "one\ntwo");
 }
+
+#[test]
+fn an_action_that_is_stopped_in_a_lane_goes_ahead_in_the_next_run_once_approved() {
+    let site = Site::expedition();
+    // The command is only shown to the hook.
+    let event = r#"{"session_id":"%s","cwd":"%s","tool_name":"Bash","tool_input":{"command":"npm publish"}}"#;
+    let asks = format!("printf '{event}' $$ \"$PWD\" | bearing-hook-claude pre-tool");
+    site.act("T1", &format!("{asks} | grep -q 'deny\\|\"ask' || echo done > src/a.js"));
+    let stop = &site.json("run", 1)["stop"];
+    assert_eq!(stop["kind"], "approval", "{stop}");
+    let command = stop["decision"].as_str().unwrap().split('`').nth(1).unwrap();
+    let screen = site.at_terminal(&command.split(' ').skip(1).collect::<Vec<_>>(), "y\n");
+    assert_eq!(screen.status, 0, "{}", screen.text);
+    site.says("run", 0);
+}

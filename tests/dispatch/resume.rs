@@ -93,6 +93,7 @@ fn pausing_the_journey_ends_its_agents() {
     has(site.at_terminal(&["journey", "delete", "limits"], "y\n").text, &["Agents are at work"]);
     assert_eq!(site.at_terminal(&["journey", "pause"], "y\n").status, 0);
     assert_eq!(run.wait().unwrap().code(), Some(1));
+    has(status(&site).stop.unwrap(), &["the Journey is paused", "bearing journey resume"]);
     site.has_no_strays();
 }
 

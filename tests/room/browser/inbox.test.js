@@ -1,16 +1,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
+import { approved, prove } from "./chat.js";
 import { visit } from "./visit.js";
-
-/** Has the example's plan written, as in a chat, and approves it in the Inbox. */
-async function approved({ shop, see, press }) {
-  shop.sh("bearing journey new rate-limiting");
-  const [{ folder }] = JSON.parse(shop.sh("bearing journey list --json"));
-  shop.copy("plan", folder);
-  shop.sh("bearing journey map");
-  await press("Approve plan");
-  await see("Nothing waits for you");
-}
 
 test("stray files, an escalated task and a lost lease are each answered in the Inbox", () =>
   visit(async (room) => {
@@ -26,7 +17,7 @@ test("stray files, an escalated task and a lost lease are each answered in the I
     await answer(["Files changed outside the Journey's tasks", "<b>notes.md"], "Let them stay");
 
     for (const idea of ["one", "two", "three"]) shop.sh(`bearing task start T1 --why ${idea}; ! bearing task done T1`);
-    await answer(["T1 needs your decision", "node --test tests/limit.test.js"], "Let it go on");
+    await answer(["T1 needs your decision", "three more attempts", "node --test tests/limit.test.js"], "Let it go on");
     shop.sh("bearing task start T1 --why four");
 
     shop.sh("git checkout -q --orphan other; git commit -qm unrelated");
@@ -38,11 +29,7 @@ test("a declared verdict is confirmed, and the work that it blocks is accepted",
   visit(async (room) => {
     const { shop, see, press } = room;
     await approved(room);
-    for (const task of ["T1", "T2"]) {
-      shop.sh(`bearing task start ${task}`);
-      shop.copy(task, ".");
-      shop.sh(`bearing task done ${task}`);
-    }
+    prove(shop);
     shop.sh("bearing review packet");
     shop.write("../findings.md", "- P0 src/limit.js:4: The count never resets. Reproduce: wait a minute\n");
     shop.sh("bearing review submit --role park-ranger --verdict block --findings ../findings.md");

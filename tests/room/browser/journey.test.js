@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import test from "node:test";
+import { approved, prove } from "./chat.js";
 import { visit } from "./visit.js";
 
 test("a typed request becomes questions, a plan, a run and its evidence", () =>
@@ -67,4 +68,16 @@ test("a typed request becomes questions, a plan, a run and its evidence", () =>
     await press(`Delete ${id}`);
     await press("Delete");
     await see("No Journeys yet");
+  }));
+
+test("a run goes on from a review that was made at the terminal", () =>
+  visit(async (room) => {
+    const { shop, see, press } = room;
+    await approved(room);
+    prove(shop);
+    shop.sh("! bearing review run --host claude");
+    await press("Journey");
+    await see("Ready to run");
+    await press("Start the run");
+    await see("Repaired once.");
   }));

@@ -76,7 +76,7 @@ pub fn run(cx: &Context, options: &Options, listener: Listener<'_>) -> Result<Re
     let id = journey::current(cx)?.ok_or_else(journey::none_open)?.id;
     let view = journey::view(cx, Some(&id))?;
     let crew = Crew::muster(cx, Some(&id), view.state.lineup.clone(), options, listener)?;
-    let stop = crew.conclude("The run", drive(&crew, view));
+    let stop = crew.conclude("The run", drive(&crew, view).map_err(|error| overruled(&crew, &id).unwrap_or(error)));
     Lane::empty_bin(&cx.project);
     let stop = stop?;
     Ok(Report { stop, spent: crew.spent(), journey: journey::view(cx, Some(&id))?.summary })
@@ -104,6 +104,14 @@ fn drive(crew: &Crew<'_>, mut view: View) -> Result<()> {
         crew.require_running()?;
         view = view.again(crew.cx)?;
     }
+}
+
+/// Running again is no use once the owner has paused or cancelled the Journey, so that is the stop to tell.
+fn overruled(crew: &Crew<'_>, id: &str) -> Option<anyhow::Error> {
+    crew.require_running().err()?;
+    let journey = journey::browse::summary(crew.cx, id).ok()??;
+    let is_halted = journey.next == Next::Resume || journey.ending == Some(Ending::Cancelled);
+    is_halted.then(|| for_the_owner(crew, &journey).into())
 }
 
 fn for_the_owner(crew: &Crew<'_>, journey: &Summary) -> Stop {

@@ -6,7 +6,7 @@ import { objections } from "./inbox.js";
 import { exportJourney, standing } from "./journey/screen.js";
 import { code, codes, empty, heading, loaded, pill, prose, tabs, when } from "./parts.js";
 import { drafts, load } from "./state.js";
-import { count, lastName, sentence } from "./words.js";
+import { count, projectName, sentence } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { Loaded } from "./state.js" */
@@ -96,7 +96,7 @@ function decisions(page) {
           {},
           pill(OUTCOMES[entry.outcome], sentence(entry.outcome)),
           h("span.grow.line", {}, entry.action),
-          h("small", {}, within && `${lastName(entry.project)} · `, `${entry.host} · `, when(entry.at)),
+          h("small", {}, within && `${projectName(entry.project)} · `, `${entry.host} · `, when(entry.at)),
         ),
         h("div.stack.inset", {}, h("pre.command", {}, entry.action), objections(entry.action, entry.findings)),
       ),

@@ -5,7 +5,7 @@ import { h } from "./dom.js";
 import { question } from "./journey/questions.js";
 import { code, codes, empty, heading, loaded, notice, pill, prose, when } from "./parts.js";
 import { load } from "./state.js";
-import { count, fromHome, lastName } from "./words.js";
+import { count, fromHome, projectName } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
 
@@ -26,7 +26,7 @@ export function inbox() {
 
 /** @param {Item} item @param {Inbox} data */
 function card(item, data) {
-  const project = h("strong", { title: fromHome(item.project, data.home) }, lastName(item.project));
+  const project = h("strong", { title: fromHome(item.project, data.home) }, projectName(item.project));
   const framed = (/** @type {string} */ kind, /** @type {Child} */ about, /** @type {Child} */ body) =>
     h("article.card.stack", { key: item.id }, h("p.meta", {}, pill("warn", kind), project, about), body);
   if (item.kind === "journey") return framed("Journey", null, question(item.id, item.question));

@@ -35,6 +35,12 @@ export function lastName(path) {
   return String(path).split("/").at(-1) || "/";
 }
 
+/** A lane is named after its checkout and its task. @param {string} root */
+export function projectName(root) {
+  const names = String(root).split("/.bearing/lanes/");
+  return names.map(lastName).join(" · ");
+}
+
 /** @param {string} path @param {string} home */
 export function fromHome(path, home) {
   return `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : String(path);

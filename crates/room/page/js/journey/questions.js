@@ -10,6 +10,7 @@ import { cautions, planView, reviewers } from "./plan.js";
 
 /** @import { Child } from "../dom.js" */
 
+const INSTEAD = "To refuse, change the plan or cancel the Journey.";
 const DECLARED = "No hook could tell who gave this verdict. Confirm it only if it was not an author of the work.";
 
 /** @param {string} id @param {Waiting} asked */
@@ -50,7 +51,12 @@ function wording(asked) {
       return { title: "Was this review independent?", body, yes: "Confirm" };
     }
     case "task": {
-      const body = [h("p", {}, prose(asked.outcome)), notice("warn", prose(asked.why)), asked.runs.map(run)];
+      const body = [
+        h("p", {}, prose(asked.outcome)),
+        notice("warn", "Why: ", prose(asked.why)),
+        asked.runs.map(run),
+        h("p.faint", {}, asked.to === "READY" && "It would get three more attempts. ", INSTEAD),
+      ];
       return { title: `${asked.id} needs your decision`, body, yes: "Let it go on" };
     }
     case "strays": {
@@ -70,7 +76,7 @@ function wording(asked) {
       return { title: "No review passes this work", body, yes: "Accept it as it is", no: "Order more work" };
     }
     default: {
-      const body = [notice("warn", asked.cause), proposal(asked.proposal)];
+      const body = [notice("warn", asked.cause.replace(/^WAITING_ON: /, "")), proposal(asked.proposal)];
       return { title: `Take ${asked.id} over here, with the approvals that it records?`, body, yes: "Take it over" };
     }
   }
