@@ -48,3 +48,15 @@ fn the_hosts_are_as_doctor_finds_them() {
     room.post("hosts/check", json!({})).json();
     assert_eq!(found()["answer"]["hosts"][0]["name"], "gemini");
 }
+
+#[test]
+fn choosing_a_route_never_overwrites_a_plan_that_cannot_be_read() {
+    let shop = Scratch::shop("");
+    let id = mapped(&shop, "limits");
+    let plan = format!("docs/plans/{id}/limits-technical-plan.md");
+    shop.write(&plan, b"# Caf\xe9\n");
+    room(&shop)
+        .post("journey/choose", json!({ "id": id, "route": "Expedition", "cadence": "at-end" }))
+        .is(409, "UTF-8");
+    assert_eq!(std::fs::read(shop.repo.join(plan)).unwrap(), b"# Caf\xe9\n");
+}

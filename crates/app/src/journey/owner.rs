@@ -256,7 +256,11 @@ fn recover(Turn { cx, stored, .. }: &mut Turn) -> Result<Ruling> {
 /// Sets the route and the cadence in the plan, and maps it again.
 pub fn choose(cx: &Context, _: &Confirmed, route: Route, cadence: Cadence) -> Result<Mapped> {
     let turn = Turn::open(cx)?;
-    let Stored { folder, source, .. } = &turn.stored;
+    let Stored { folder, source, plan, .. } = &turn.stored;
+    // The text of a plan that is too long or not UTF-8 is not all there, and writing it back would lose the rest.
+    if let Some(problem) = plan.problems.first() {
+        return Err(Refusal::new(format!("The plan has a problem: {}", problem.what), problem.fix.clone()).into());
+    }
     put(folder, &folder.plan_name(), &with_choice(source, route, cadence))?;
     drop(turn);
     super::map(cx)
