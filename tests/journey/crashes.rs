@@ -97,3 +97,19 @@ fn commands_that_run_at_once_lose_nothing_and_repeat_nothing() {
     assert_eq!(children.map(|mut child| child.wait().unwrap()).iter().filter(|status| status.success()).count(), 1);
     assert_eq!(fs::read_dir(fresh.repo.join("docs/plans")).unwrap().count(), 1);
 }
+
+#[test]
+fn a_rerun_that_is_refused_still_finishes_the_writing() {
+    let trip = Trip::working();
+    trip.write("src/limit.js", "done\n");
+    let behind = trip.read(trip.plan());
+    trip.ok("task done T1");
+    let record = assert_readable(&trip);
+    let cut_short = JourneyRecord { writing: true, ..assert_readable(&trip) };
+    trip.write(trip.file(records::JOURNEY), records::sealed(&cut_short).unwrap());
+    trip.write(trip.plan(), behind);
+    trip.says("task done T1", 1);
+    assert_eq!(trip.statuses(), ["EVIDENCE_READY", "PROPOSED"]);
+    let healed = assert_readable(&trip);
+    assert_eq!((healed.writing, healed.ledger), (false, record.ledger));
+}

@@ -71,8 +71,18 @@ impl<'a> Turn<'a> {
             )
             .into());
         }
+        self.catch_up()?;
         self.stored.adopt()?;
         Ok(self)
+    }
+
+    /// Finishes what a killed command left, before this one can be refused for repeating it.
+    fn catch_up(&mut self) -> Result<()> {
+        if self.stored.standing == Standing::Behind {
+            self.publish()?;
+            self.stored = Stored::load(self.stored.folder.clone(), &self.cx.dirs)?.ok_or_else(none_open)?;
+        }
+        Ok(())
     }
 
     pub fn edited_records(&self) -> Result<Vec<&'static str>> {
