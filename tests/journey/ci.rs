@@ -36,3 +36,62 @@ fn complete_typed_by_hand_fails_the_gate() {
     trip.edit(&trip.plan(), "IN_PROGRESS", "COMPLETE");
     has(gate(&trip), &["shows T1 as COMPLETE, and the ledger has IN_PROGRESS", "FAILED 1"]);
 }
+
+const LINES: &str = "seq 1 30 > src/app.js; git commit -qam lines; git switch -qc work";
+
+fn gate_on_main(trip: &Trip) -> String {
+    trip.sh("git add -A; git commit -qm work --allow-empty; rm -rf ../ci; git clone -q --no-local . ../ci/shop
+        cd ../ci/shop; HOME=$PWD/.. bearing gate --base origin/main 2>&1 && echo PASSED || echo FAILED $?")
+}
+
+/// A closed Journey on a branch, whose plan was approved after `before` had run.
+fn closed_after(before: &str) -> Trip {
+    let trip = Trip::drafted(&PLAN.replace("park-ranger", "none"));
+    trip.sh(&format!("{LINES}; {before}"));
+    trip.ok("journey map");
+    trip.owner("approve");
+    trip.finish("T1", "src/limit.js");
+    trip.sh("bearing task start T2; echo done >> src/app.js; bearing task done T2; bearing journey close");
+    trip.sh("git add -A; git commit -qm journey");
+    trip
+}
+
+fn change_on_main(trip: &Trip, line: u32) {
+    trip.sh(&format!(
+        "git switch -q main; sed 's/^{line}$/main/' src/app.js > ../new; cat ../new > src/app.js
+        git commit -qam theirs; git switch -q work"
+    ));
+}
+
+#[test]
+fn what_the_base_changed_in_the_same_file_is_not_the_journeys() {
+    for join in ["git merge -q --no-edit main", "git rebase -q main"] {
+        let trip = closed_after("true");
+        for line in [2, 10] {
+            change_on_main(&trip, line);
+            trip.sh(join);
+            has(gate_on_main(&trip), &["PASSED"]);
+        }
+        trip.edit("src/app.js", "20", "late");
+        has(gate_on_main(&trip), &["src/app.js changed after the Journey closed", "FAILED 1"]);
+    }
+}
+
+#[test]
+fn edits_from_before_approval_are_named_and_may_not_change() {
+    let trip = closed_after("echo early >> src/util.js; git commit -qam early; echo early > src/draft.js");
+    has(gate_on_main(&trip), &["src/draft.js, src/util.js changed before approval", "PASSED"]);
+    for file in ["src/util.js", "src/draft.js"] {
+        trip.edit(file, "early", "late");
+        has(gate_on_main(&trip), &[&format!("{file} changed outside every approved scope"), "FAILED 1"]);
+        trip.edit(file, "late", "early");
+    }
+}
+
+#[test]
+fn undoing_the_bases_work_is_no_edit_from_before_approval() {
+    let trip = closed_after("true");
+    trip.sh("git switch -q main; echo fix >> src/util.js; git commit -qam fix; git switch -q work
+        git merge -q --no-edit main; git checkout -q main~ src/util.js");
+    has(gate_on_main(&trip), &["src/util.js changed outside every approved scope", "FAILED 1"]);
+}

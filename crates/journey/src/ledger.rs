@@ -99,6 +99,9 @@ pub enum Event {
         revision: Option<String>,
         tasks: BTreeMap<String, String>,
         assurance: Vec<Role>,
+        /// At the first approval, what differed from `revision`.
+        #[serde(default, skip_serializing_if = "Files::is_empty")]
+        uncommitted: Files,
     },
     Decided {
         text: String,

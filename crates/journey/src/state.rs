@@ -171,7 +171,7 @@ impl State {
                 self.planning.get_or_insert(new).reviews.insert(slot, review);
             }
             Event::ChangesRequested { .. } => self.planning = None,
-            Event::Approved { digest, revision, tasks, assurance } => {
+            Event::Approved { digest, revision, tasks, assurance, .. } => {
                 self.approve(Approval { digest, tasks, assurance }, revision);
             }
             Event::Decided { .. } => {}

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use bearing_journey::records::{self, JOURNEY};
 use bearing_journey::{Ending, Event, Files, TaskState, listed};
-use bearing_workspace::journey::{self, Folder, Stored};
+use bearing_workspace::journey::{self, Delivery, Folder, Stored};
 use bearing_workspace::snapshot::Snapshot;
 use bearing_workspace::{Project, store};
 use serde_json::Value;
@@ -110,16 +110,24 @@ impl Audit {
         }
     }
 
-    /// Every changed file must be what a Journey closed with.
+    /// Every changed file must be what a Journey closed with, apart from the base's own changes to it.
     fn diff(&mut self, project: &Project, base: &str, journeys: &[Stored]) -> Result<()> {
         let tasks = || journeys.iter().flat_map(|stored| stored.plan.tasks.iter().map(move |task| (stored, task)));
         let scopes: Vec<&String> = tasks().flat_map(|(_, task)| &task.writes.scope).collect();
         let mut files: Files =
             journey::changes(project, &Snapshot::of_commit(base), &Snapshot::take(project)?, &scopes)?.files;
-        files.retain(|path, content| !journeys.iter().any(|stored| stored.state.delivered.get(path) == Some(content)));
         // `bearing journey new` writes it before there is a scope.
         if project.git().bytes(&["cat-file", "-e", &format!("{base}:{}", Project::CONFIG_FILE)]).is_err() {
             files.remove(Project::CONFIG_FILE);
+        }
+        let deliveries = journeys.iter().map(|stored| Delivery::of(stored, base)).collect::<Result<Vec<_>, _>>()?;
+        for delivery in &deliveries {
+            take(&mut files, |path, content| delivery.delivered(path, content))?;
+        }
+        for delivery in &deliveries {
+            let early = take(&mut files, |path, content| delivery.inherited(path, content))?;
+            let note = || format!("{} changed before approval, which no Journey's review covers", listed(&early));
+            self.notes.extend((!early.is_empty()).then(note));
         }
         let is_covered = |path: &&String| tasks().any(|(stored, task)| stored.plan.covers(task, Path::new(path)));
         let (late, outside): (Vec<_>, Vec<_>) = files.keys().partition(is_covered);
@@ -130,6 +138,19 @@ impl Audit {
         }
         Ok(())
     }
+}
+
+/// Removes the files that fit, and returns their paths.
+fn take(files: &mut Files, fits: impl Fn(&str, &str) -> bearing_workspace::Result<bool>) -> Result<Vec<String>> {
+    let mut taken = Vec::new();
+    for (path, content) in std::mem::take(files) {
+        if fits(&path, &content)? {
+            taken.push(path);
+        } else {
+            files.insert(path, content);
+        }
+    }
+    Ok(taken)
 }
 
 fn is_of(json: &[u8], digest: &str) -> bool {

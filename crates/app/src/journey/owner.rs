@@ -225,7 +225,11 @@ fn approve(mut turn: Turn, owner: &Confirmed, shown: &Proposal) -> Result<()> {
     survey::require_capabilities(cx, &turn.stored.plan)?;
     let now = Snapshot::take(&cx.project)?;
     let lineup = survey::lineup(cx, &turn.stored.plan, turn.stored.state.lineup.as_ref())?;
-    turn.rule(owner, Ruling::Approve { revision: now.head().map(str::to_owned), lineup })?;
+    let uncommitted = match now.head().filter(|_| turn.stored.state.approval.is_none()) {
+        Some(head) => journey::changes(&cx.project, &Snapshot::of_commit(head), &now, &[])?.files,
+        None => Default::default(),
+    };
+    turn.rule(owner, Ruling::Approve { revision: now.head().map(str::to_owned), uncommitted, lineup })?;
     turn.stored.baseline.get_or_insert(now);
     turn.publish()?;
     let text = ApprovedText { canonical: shown.plan.canonical.clone() };

@@ -5,6 +5,7 @@
 //! it continues the witness, and an entry in the owner's name counts only if the witness has it.
 
 mod candidate;
+mod delivery;
 mod drift;
 pub(crate) mod folder;
 pub mod identity;
@@ -21,6 +22,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 pub use candidate::{ABSENT, changes, contents};
+pub use delivery::Delivery;
 pub use drift::{Binding, Drift};
 pub use folder::Folder;
 pub use lane::Lane;
