@@ -9,6 +9,7 @@ mod config;
 mod facts;
 mod failures;
 mod generated;
+mod output;
 mod replies;
 mod undo;
 mod whose_work;

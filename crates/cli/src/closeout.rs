@@ -15,7 +15,7 @@ impl Closeout {
         let closeout = closeout(&Context::here()?)?;
         let all_passed = closeout.checks.iter().all(|state| state.standing.is_passed());
         let next = if all_passed { "" } else { "\nNext: `bearing verify`." };
-        out.report_masked(&closeout, || format!("{}{next}", closeout.summary))?;
+        out.report(&closeout, || format!("{}{next}", closeout.summary))?;
         Ok(closeout.verified.into())
     }
 }

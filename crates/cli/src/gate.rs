@@ -24,7 +24,7 @@ pub struct Gate {
 impl Gate {
     pub fn run(self, out: &Output) -> Result<Outcome> {
         let gate = gate::gate(&Context::here()?, &self.base, &mut verify::progress(out))?;
-        out.report_masked(&gate, || text(&gate))?;
+        out.report(&gate, || text(&gate))?;
         if let Some(path) = self.summary {
             let file = File::options().create(true).append(true).open(&path);
             file.and_then(|mut file| file.write_all(gate.markdown().as_bytes())).at(&path)?;

@@ -14,7 +14,7 @@ pub struct Improve;
 impl Improve {
     pub fn run(self, out: &Output) -> Result<Outcome> {
         let report = improve::report(&Context::here()?)?;
-        out.report_masked(&report, || text(&report))?;
+        out.report(&report, || text(&report))?;
         Ok(Outcome::Yes)
     }
 }

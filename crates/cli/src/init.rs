@@ -14,7 +14,7 @@ pub struct Init {}
 impl Init {
     pub fn run(self, out: &Output) -> Result<Outcome> {
         let activation = init(&Context::here()?)?;
-        out.report_masked(&activation, || text(&activation))?;
+        out.report(&activation, || text(&activation))?;
         Ok(Outcome::Yes)
     }
 }

@@ -14,7 +14,7 @@ pub struct Next {}
 impl Next {
     pub fn run(self, out: &Output) -> Result<Outcome> {
         let resumption = next(&Context::here()?)?;
-        out.report_masked(&resumption, || printable(&text(&resumption)))?;
+        out.report(&resumption, || printable(&text(&resumption)))?;
         Ok(resumption.next.is_some().into())
     }
 }

@@ -1,8 +1,9 @@
-//! Everything that the command prints goes through here.
+//! Everything that the command prints goes through here, and has its secrets masked.
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 
+use anstream::adapter::strip_str;
 use anstyle::{AnsiColor, Style};
 use anyhow::Result;
 use bearing_app::Refusal;
@@ -32,20 +33,8 @@ pub struct Output {
 impl Output {
     /// Prints a command's result: `value` under `--json`, and `text` otherwise.
     pub fn report(&self, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
-        Self::print(&self.render(value, text)?)
-    }
-
-    /// The same for a result that quotes the user's files, such as a check's command or a handoff.
-    pub fn report_masked(&self, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
-        Self::print(&mask(&self.render(value, text)?))
-    }
-
-    fn render(&self, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<String> {
-        Ok(if self.json { serde_json::to_string_pretty(value)? } else { text() })
-    }
-
-    fn print(text: &str) -> Result<()> {
-        match writeln!(anstream::stdout(), "{}", text.trim_end()) {
+        let text = if self.json { serde_json::to_string_pretty(value)? } else { text() };
+        match writeln!(anstream::stdout(), "{}", masked(text).trim_end()) {
             // A reader such as `head` has seen enough.
             Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
             written => Ok(written?),
@@ -55,11 +44,18 @@ impl Output {
     /// Prints progress or a warning, apart from the result.
     pub fn note(&self, text: impl Display) {
         // With standard error closed there is nobody left to tell.
-        let _ = writeln!(anstream::stderr(), "{text}");
+        let _ = writeln!(anstream::stderr(), "{}", masked(text.to_string()));
     }
 
     pub fn error(&self, error: &anyhow::Error) {
         let label = if error.is::<Refusal>() { "refused" } else { "error" };
         self.note(format_args!("{BAD}{label}:{BAD:#} {error:#}"));
     }
+}
+
+/// A style's codes would hide where a secret starts or ends, so text that holds one loses its styles.
+fn masked(styled: String) -> String {
+    let plain = strip_str(&styled).to_string();
+    let masked = mask(&plain);
+    if masked == plain { styled } else { masked.into_owned() }
 }

@@ -71,7 +71,7 @@ impl Run {
         let options = Options { jobs: self.jobs, budget: self.budget.map(NonZeroU64::get), ..self.agent.options() };
         let report = run::run(cx, &options, &progress(out))?;
         let Report { stop, spent, journey } = &report;
-        out.report_masked(&report, || {
+        out.report(&report, || {
             let end = stop.as_ref().map_or_else(
                 || format!("{GOOD}Complete.{GOOD:#} The evidence is in {}/review.html", journey.folder),
                 stopped,
@@ -86,7 +86,7 @@ impl Run {
 pub fn review(cx: &Context, subject: &Subject, agent: Agent, out: &Output) -> Result<Outcome> {
     let reviewed = run::review(cx, subject, &agent.options(), &progress(out))?;
     let Reviewed { passed, reviews, stop, spent, journey } = &reviewed;
-    out.report_masked(&reviewed, || {
+    out.report(&reviewed, || {
         let end = stop.as_ref().map(stopped).or(journey.as_ref().map(text::next)).unwrap_or_default();
         format!("{}{}\n{end}", reviews.iter().map(text::review).collect::<String>(), cost(spent))
     })?;

@@ -14,9 +14,7 @@ pub struct Status {}
 impl Status {
     pub fn run(self, out: &Output) -> Result<Outcome> {
         let status = status::status(&Context::here()?)?;
-        out.report_masked(&status, || {
-            rows(&status).iter().map(|(label, text)| format!("{label:10} {text}\n")).collect()
-        })?;
+        out.report(&status, || rows(&status).iter().map(|(label, text)| format!("{label:10} {text}\n")).collect())?;
         Ok(Outcome::Yes)
     }
 }

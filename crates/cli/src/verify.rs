@@ -3,7 +3,6 @@ use std::time::Duration;
 use anyhow::Result;
 use bearing_app::Context;
 use bearing_app::verify::{Checked, Progress, Rerun, Verification, verify};
-use bearing_catalogue::secrets::mask;
 use bearing_model::proof::{CheckState, Standing};
 use bearing_workspace::process::End;
 use clap::Args;
@@ -32,7 +31,7 @@ impl Verify {
     pub fn run(self, out: &Output) -> Result<Outcome> {
         let rerun = if self.force { Rerun::Always } else { Rerun::UnlessFresh };
         let verification = verify(&Context::here()?, &self.names, rerun, &mut progress(out))?;
-        out.report_masked(&verification, || text(&verification))?;
+        out.report(&verification, || text(&verification))?;
         Ok(verification.passed.into())
     }
 }
@@ -43,7 +42,7 @@ pub fn progress(out: &Output) -> impl FnMut(Progress<'_>) {
     move |progress| match progress {
         Progress::Waiting => out.note("Waiting for another run of the checks to end"),
         Progress::Started(check) => {
-            out.note(format_args!("Running {}: {}", check.name, mask(&check.run)));
+            out.note(format_args!("Running {}: {}", check.name, check.run));
             let style = ProgressStyle::with_template("{spinner} {elapsed}")
                 .unwrap_or_else(|_| ProgressStyle::default_spinner());
             clock = ProgressBar::new_spinner().with_style(style);
