@@ -160,7 +160,17 @@ fn the_user_hears_when_tests_or_checks_were_changed() {
     let line = let_go(stop(&shop));
     assert_has(&line, &["Bearing: verified", "Tests removed: app.test.js", "definitions changed or removed: test"]);
     assert!(!line.contains("new.test.js"));
-    assert_has(says(&shop, &["closeout"], 0), &["Tests removed: app.test.js", "definitions changed"]);
+    assert_has(says(&shop, &["closeout"], 0), &["Tests removed: app.test.js", "definitions changed", "Act only if"]);
+}
+
+#[test]
+fn a_workflow_that_runs_the_tests_is_no_test() {
+    let shop = after_edit(CHECK, "new");
+    shop.sh(
+        "mkdir -p .github/workflows; cd .github; touch workflows/test.yml label.test.js; git add .; git commit -qm ci
+        echo x | tee workflows/test.yml > label.test.js; bearing verify",
+    );
+    assert_has(says(&shop, &["closeout"], 0), &["Tests changed: .github/label.test.js. Act only if"]);
 }
 
 #[test]

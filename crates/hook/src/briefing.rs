@@ -1,5 +1,8 @@
 //! What an agent is told when it starts work in an activated project.
 
+use std::collections::BTreeSet;
+use std::path::Path;
+
 use bearing_catalogue::secrets::mask;
 use bearing_model::proof::some_of;
 use bearing_skills::{guide, protocol};
@@ -44,8 +47,11 @@ fn git(status: &Status) -> String {
     let branch = status.branch.as_deref().map_or_else(|| "Detached HEAD".to_owned(), |name| format!("Branch {name}"));
     let commit =
         status.head.as_deref().map_or_else(|| "before its first commit".to_owned(), |id| format!("at {id:.7}"));
-    let dirty = status.changed.iter().filter(|changed| !is_own_output(&changed.path));
-    match some_of(dirty.map(|changed| changed.path.display())).as_str() {
+    let (own, work): (Vec<&Path>, _) =
+        status.changed.iter().map(|changed| &*changed.path).partition(|path| is_own_output(path));
+    // A Journey's many files would crowd out the work.
+    let folders: BTreeSet<&Path> = own.into_iter().filter_map(Path::parent).collect();
+    match some_of(work.into_iter().chain(folders).map(Path::display)).as_str() {
         "" => format!("{branch} {commit}, with nothing uncommitted."),
         paths => format!("{branch} {commit}. Uncommitted: {paths}."),
     }

@@ -101,23 +101,13 @@ impl fmt::Display for Next {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Plan => write!(out, "fill in the plan and design, then run `bearing journey map`"),
-            Self::ReviewPlan { slots } => {
-                write!(
-                    out,
-                    "have a fresh session run `bearing review packet --role plan-reviewer` for slot {}",
-                    listed(slots)
-                )
-            }
+            Self::ReviewPlan { slots } => reviewers(out, "--role plan-reviewer --slot", slots),
             Self::Approve => write!(out, "ask the owner to read review.html and run `bearing approve`"),
             Self::Work { in_progress, startable } => match (in_progress.first(), startable.first()) {
                 (Some(id), _) => write!(out, "finish {}, then run `bearing task done {id}`", listed(in_progress)),
                 (None, id) => write!(out, "run `bearing task start {}`", id.map_or("ID", String::as_str)),
             },
-            Self::Review { roles } => write!(
-                out,
-                "run `bearing verify`, then have a fresh session or subagent run `bearing review packet` as {}",
-                listed(roles)
-            ),
+            Self::Review { roles } => reviewers(out, "--role", roles),
             Self::Repair => {
                 write!(out, "make the one repair, check it with `bearing verify`, then run `bearing journey close`")
             }
@@ -130,4 +120,11 @@ impl fmt::Display for Next {
             Self::Done => write!(out, "nothing; the Journey is closed"),
         }
     }
+}
+
+/// The first reviewer's command as it is typed, and what differs for the others.
+fn reviewers(out: &mut fmt::Formatter<'_>, option: &str, values: &[impl fmt::Display]) -> fmt::Result {
+    let Some((first, others)) = values.split_first() else { return Ok(()) };
+    write!(out, "have a fresh session or subagent run `bearing review packet {option} {first}`")?;
+    others.iter().try_for_each(|value| write!(out, ", another with {value}"))
 }

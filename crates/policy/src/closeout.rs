@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use bearing_catalogue::paths::{is_prose, is_test};
 use bearing_model::Ending;
 use bearing_model::config::Check;
-use bearing_model::proof::{CheckState, Difference, Kind, Standing, some_of};
+use bearing_model::proof::{CheckState, Difference, Kind, some_of};
 
 /// Some hosts have no limit of their own.
 const MOST_CONTINUATIONS: usize = 2;
@@ -127,10 +127,7 @@ fn instructions(outside: &[PathBuf], failed: &[&CheckState], unrun: &[&CheckStat
         ));
     }
     if !unrun.is_empty() {
-        let was_run = |state: &&CheckState| state.standing != Standing::NeverRun;
-        let hint = if unrun.iter().any(was_run) { " again" } else { "" };
-        sentences
-            .push(format!("{}. Run `{bearing} verify`{hint} and report its result before you stop.", some_of(unrun)));
+        sentences.push(format!("{}. Run `{bearing} verify` and report its result before you stop.", some_of(unrun)));
     }
     sentences.join(" ")
 }
@@ -149,7 +146,7 @@ impl Work<'_> {
     }
 
     /// A pass means less if the work also changed what passing is.
-    fn moved_goalposts(&self) -> impl Iterator<Item = String> {
+    fn moved_goalposts(&self) -> Vec<String> {
         let tests = |kind| {
             let changes = self.changes.iter().filter(|change| change.kind == kind && is_test(&change.path));
             some_of(changes.map(|change| change.path.display()))
@@ -160,7 +157,10 @@ impl Work<'_> {
             ("Tests changed", tests(Kind::Changed)),
             ("Check definitions changed or removed", some_of(redefined)),
         ];
-        lists.into_iter().filter(|(_, list)| !list.is_empty()).map(|(what, list)| format!("{what}: {list}"))
+        let moved = lists.into_iter().filter(|(_, list)| !list.is_empty());
+        let mut sentences: Vec<_> = moved.map(|(what, list)| format!("{what}: {list}")).collect();
+        sentences.extend((!sentences.is_empty()).then(|| "Act only if that weakens what is checked".to_owned()));
+        sentences
     }
 }
 

@@ -66,7 +66,7 @@ impl Packet {
             let result =
                 run.as_ref().map_or("was not run", |run| if run.passed() { "passed" } else { "was seen to fail" });
             format!(
-                "{} for {}: {} {result}. It fails when {}",
+                "Proof {} for {}: {} {result}. It fails when {}",
                 proof.id,
                 proof.requirement,
                 code(&proof.command),
@@ -89,13 +89,15 @@ impl Packet {
         format!("{text}\n## {title}\n\n{}\n\n## Findings\n\n{}\n", block(self.text.trim_end()), self.findings_format)
     }
 
-    /// The command with which an agent hands in its verdict.
-    pub fn submit_command(&self) -> String {
+    /// How an agent hands in its verdict.
+    pub fn how_to_submit(&self) -> String {
         let slot = self.slot.map(|slot| format!(" --slot {slot}")).unwrap_or_default();
         let base = self.base.as_ref().map(|base| format!(" --base {}", short(base))).unwrap_or_default();
         let (role, candidate) = (self.role, short(&self.candidate));
-        format!(
-            "bearing review submit --role {role}{slot}{base} --candidate {candidate} --verdict VERDICT --findings - <<'EOF'\nFINDINGS\nEOF"
-        )
+        let command =
+            format!("bearing review submit --role {role}{slot}{base} --candidate {candidate} --verdict VERDICT");
+        // A grader's scores are its findings.
+        let bare = if role == Role::Grader { String::new() } else { format!("\n\nOr, with no findings:\n\n{command}") };
+        format!("Then hand in your verdict:\n\n{command} --findings - <<'EOF'\nFINDINGS\nEOF{bare}")
     }
 }

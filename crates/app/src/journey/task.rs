@@ -6,6 +6,9 @@ use anyhow::Result;
 use bearing_journey::plan::{Proof, Task};
 use bearing_journey::rules::{Command, Ruling};
 use bearing_journey::{Next, Run, TaskState};
+use bearing_model::proof::CheckState;
+use bearing_workspace::snapshot::Snapshot;
+use bearing_workspace::{config, receipts};
 use serde::Serialize;
 
 use super::shareable::shareable;
@@ -30,6 +33,8 @@ pub struct Attempt {
     /// Whether the runs are the evidence that the task needs.
     pub passed: bool,
     pub runs: Vec<Run>,
+    /// If a review is next, the checks that have not passed on these files.
+    pub unverified: Vec<CheckState>,
     pub journey: Summary,
 }
 
@@ -73,9 +78,19 @@ pub fn done(cx: &Context, id: &str, watch: Watcher<'_>) -> Result<Attempt> {
     })?;
     let passed = turn.stored.journey().is_evidence(task, &runs);
     turn.run(Command::Finish { task: task.id.clone(), candidate, runs: runs.clone() })?;
+    let next = turn.stored.journey().next();
+    let must_be_green = matches!(next, Next::Review { .. }) && !turn.stored.journey().has_red_tests();
+    let unverified = if must_be_green { unverified(cx)? } else { Vec::new() };
     // The page is for whoever takes over from the implementer.
-    let goes_on = matches!(turn.stored.journey().next(), Next::Work { .. });
-    Ok(Attempt { task: task.id.clone(), passed, runs, journey: if goes_on { turn.save() } else { turn.publish() }? })
+    let journey = if matches!(next, Next::Work { .. }) { turn.save() } else { turn.publish() }?;
+    Ok(Attempt { task: task.id.clone(), passed, runs, unverified, journey })
+}
+
+fn unverified(cx: &Context) -> Result<Vec<CheckState>> {
+    let checks = config::settings(&cx.project, &cx.dirs)?.checks;
+    let mut states = receipts::standings(&cx.project, &checks, &Snapshot::take(&cx.project)?);
+    states.retain(|state| !state.standing.is_passed());
+    Ok(states)
 }
 
 /// Any other legal transition that is not the owner's.

@@ -16,7 +16,10 @@ pub fn is_test(relative: impl AsRef<Path>) -> bool {
     let is_class = words::split(names.stem()).last().is_some_and(|word| matches!(word, "Test" | "Tests" | "Spec"));
     // A migration's name describes its change, which may well be about tests.
     let is_numbered = names.file().starts_with(|c: char| c.is_ascii_digit()) && names.is_within("migrat*");
-    names.is_within(FOLDERS) || (!is_numbered && (is_class || words::fits_any(names.file(), FILES)))
+    // A workflow is named after what it runs.
+    let is_workflow = among(names.extension(), "yml yaml")
+        && names.is_within(".github .gitlab .gitea .forgejo .circleci .buildkite .woodpecker");
+    names.is_within(FOLDERS) || (!is_numbered && !is_workflow && (is_class || words::fits_any(names.file(), FILES)))
 }
 
 /// Text for people, which no build or program reads.

@@ -80,8 +80,7 @@ impl Review {
         match self.command {
             Command::Packet { role, which: Which { slot, base } } => {
                 let packet = review::packet(cx, &Subject { role, slot, base })?;
-                let text =
-                    || format!("{}\nThen hand in your verdict:\n\n{}", packet.markdown(), packet.submit_command());
+                let text = || format!("{}\n{}", packet.markdown(), packet.how_to_submit());
                 out.report(&packet, || printable(&[packet.role.brief(), &text()].join("\n").replace("\r\n", "\n")))?;
             }
             Command::Run { role, which: Which { slot, base }, agent } => {
@@ -100,9 +99,9 @@ impl Review {
 fn recorded(Submitted { review, counts, journey }: &Submitted) -> String {
     let next = match journey {
         _ if !counts && review.report.role != Role::PlanReviewer => {
-            "No hook could tell who you are, so it counts once the owner confirms it with `bearing approve`.".to_owned()
+            "It counts once the owner confirms it with `bearing approve`.".to_owned()
         }
-        Some(journey) => text::next(journey),
+        Some(journey) => format!("Your part is done. For whoever runs the Journey:\n{}", text::next(journey)),
         None => String::new(),
     };
     format!("Recorded: {}{next}", text::review(review))

@@ -3,6 +3,7 @@ use bearing_app::Context;
 use bearing_app::journey::task::{self, Assignment, Attempt};
 use bearing_journey::TaskState;
 use bearing_journey::rules::ATTEMPTS;
+use bearing_model::proof::some_of;
 use clap::{Args, Subcommand};
 
 use super::{ask, text};
@@ -87,13 +88,16 @@ fn started(Assignment { task, proofs, .. }: &Assignment) -> String {
     ))
 }
 
-fn judged(Attempt { task: id, runs, journey, .. }: &Attempt) -> String {
+fn judged(Attempt { task: id, runs, unverified, journey, .. }: &Attempt) -> String {
     let task = journey.tasks.iter().find(|task| task.id == *id);
     let next = match task {
         Some(task) if task.state == TaskState::CorrectionRequired => format!(
             "That was attempt {} of {ATTEMPTS}. Find the cause, then run `bearing task start {id} --why HYPOTHESIS`.",
             task.failures
         ),
+        _ if !unverified.is_empty() => {
+            format!("{}. Run `bearing verify` first.\n{}", some_of(unverified), text::next(journey))
+        }
         _ => text::next(journey),
     };
     text::runs(runs) + &task.map(text::task).unwrap_or_default() + &next

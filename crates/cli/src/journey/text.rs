@@ -1,7 +1,7 @@
 //! A Journey as lines of text. An agent pays for each, so they are few.
 
 use bearing_app::journey::{Mapped, Summary, Survey, TaskLine};
-use bearing_journey::{Document, Finding, LeaseState, Problem, Review, Run};
+use bearing_journey::{Document, Finding, Independence, LeaseState, Problem, Review, Run};
 
 use crate::output::BAD;
 use crate::text::{GOOD, WARN, indented, one_line, printable};
@@ -45,8 +45,13 @@ pub fn review(Review { report, independence, .. }: &Review) -> String {
         let parts = [priority.map(|priority| priority.to_string()), location.clone(), Some(text.clone()), how];
         indented(&parts.into_iter().flatten().collect::<Vec<_>>().join(" "), "  - ")
     };
+    let meaning = match independence {
+        Independence::Dispatched => "Bearing started the reviewer",
+        Independence::Host => "the host's session ids show that the reviewer is no author",
+        Independence::Declared => "no hook could tell who the reviewer is",
+    };
     format!(
-        "{} {} ({independence})\n{}",
+        "{} {} ({independence}): {meaning}.\n{}",
         report.role,
         report.verdict,
         report.findings.iter().map(line).collect::<String>()

@@ -139,7 +139,8 @@ fn brief(stored: &Stored, binding: Option<&Binding>, lost: Option<Refusal>) -> S
     let next = match (binding, lost) {
         (Some(binding), _) => format!("This worktree may change only the scope of {}.", binding.task),
         (None, Some(lost)) => lost.to_string(),
-        (None, None) => format!("Next: {}.", stored.journey().next()),
+        // Nothing tells a hook which role a new session was given.
+        (None, None) => format!("Next, unless you are a worker or reviewer: {}.", stored.journey().next()),
     };
     let done = stored.plan.task_ids().filter(|id| stored.state.task(id).has_evidence()).count();
     let (folder, phase, tasks) = (stored.folder.relative(), stored.state.phase(), stored.plan.tasks.len());
