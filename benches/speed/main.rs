@@ -4,6 +4,7 @@
 
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::indexing_slicing)]
 
+mod handover;
 mod measure;
 mod places;
 mod rows;
@@ -80,6 +81,7 @@ fn print(row: &Row, figures: &Figures, is_static: bool) -> bool {
         Target::Everyday if is_static => 2.0,
         Target::Everyday => 2.5,
         Target::Cats(times) => times,
+        Target::Millis(most) => most / cat,
         Target::NeedsGit => 1.3 * git_in_cats + 2.0,
         Target::Command => git_in_cats + 50.0,
     };
@@ -87,13 +89,14 @@ fn print(row: &Row, figures: &Figures, is_static: bool) -> bool {
     let fault = match wrong_answer {
         Some(answer) => Some(format!("wrong answer: {}", answer.replace(['|', '\n'], " "))),
         None if ratio > target => Some("too slow".to_owned()),
-        None => (row.target == Target::Everyday && *megabytes > MOST_MEGABYTES).then(|| "too large".to_owned()),
+        None => (row.target == Target::Everyday && *megabytes > Some(MOST_MEGABYTES)).then(|| "too large".to_owned()),
     };
     println!(
-        "| {} | {bearing:.2} | {cat:.2} | {} | {} | {ratio:.2}x | {target:.2}x | {megabytes:.1} | {} |",
+        "| {} | {bearing:.2} | {cat:.2} | {} | {} | {ratio:.2}x | {target:.2}x | {} | {} |",
         row.title(),
         git.map(|git| format!("{git:.2}")).unwrap_or_default(),
         rival.map(|rival| format!("{:.0}x", rival / cat)).unwrap_or_default(),
+        megabytes.map(|peak| format!("{peak:.1}")).unwrap_or_default(),
         fault.as_deref().unwrap_or("met"),
     );
     fault.is_none()

@@ -8,6 +8,7 @@ use std::time::Instant;
 use bearing_testkit::{Response, Room, Scratch};
 use serde_json::{Value, json};
 
+use crate::handover;
 use crate::rows::{Answer, Row, Run, Target};
 
 const WARM_UPS: u16 = 3;
@@ -19,7 +20,7 @@ pub struct Figures {
     pub cat: f64,
     pub git: Option<f64>,
     pub rival: Option<f64>,
-    pub megabytes: f64,
+    pub megabytes: Option<f64>,
     pub wrong_answer: Option<String>,
 }
 
@@ -71,6 +72,7 @@ pub fn measure(row: &Row, scratch: &Scratch, binaries: &Path, rival_path: &str, 
             (bearing_hosts::CLAUDE.binary(), vec![*event], scratch.event(event, fields.clone()))
         }
         Run::Commands(turns) => ("bearing".to_owned(), turns.to_vec(), json!({})),
+        Run::Handover => return handover(scratch, binaries, rounds),
         Run::Screen(route) => return screen(route, row.answer, scratch, binaries, rounds),
     };
     let program = binaries.join(program);
@@ -107,7 +109,7 @@ pub fn measure(row: &Row, scratch: &Scratch, binaries: &Path, rival_path: &str, 
         cat: cat.median(),
         git: git.map(Timed::median),
         rival: rival.map(Timed::median),
-        megabytes: peak_megabytes(scratch, &program, args(rounds), &input),
+        megabytes: Some(peak_megabytes(scratch, &program, args(rounds), &input)),
         wrong_answer,
     }
 }
@@ -136,9 +138,16 @@ fn screen(route: &str, answer: Answer, scratch: &Scratch, binaries: &Path, round
         cat: cat.median(),
         git: None,
         rival: None,
-        megabytes: kilobytes / 1024.0,
+        megabytes: Some(kilobytes / 1024.0),
         wrong_answer,
     }
+}
+
+fn handover(scratch: &Scratch, binaries: &Path, rounds: u16) -> Figures {
+    let mut cat = Timed::new(scratch, located("cat"), "");
+    (0..WARM_UPS.saturating_add(rounds)).for_each(|_| cat.succeed(Path::new("/dev/null")));
+    let bearing = handover::longest_gap(scratch, binaries);
+    Figures { bearing, cat: cat.median(), git: None, rival: None, megabytes: None, wrong_answer: None }
 }
 
 fn only_git(scratch: &Scratch) -> PathBuf {

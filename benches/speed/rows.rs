@@ -28,6 +28,8 @@ pub enum Run {
     Commands(&'static [&'static str]),
     /// A request to a running control room.
     Screen(&'static str),
+    /// The gap between two of `bearing run`'s dispatches.
+    Handover,
 }
 
 #[derive(Clone, Copy)]
@@ -42,6 +44,7 @@ pub enum Answer {
 pub enum Target {
     Everyday,
     Cats(f64),
+    Millis(f64),
     NeedsGit,
     Command,
 }
@@ -118,6 +121,8 @@ pub fn all() -> Vec<Row> {
     let screen =
         |(route, says)| row(&format!("control room {route}"), Seasoned, Run::Screen(route), Says(says), Cats(200.0));
     rows.extend(screens.map(screen));
+    // It moves the Journey on, so it comes last.
+    rows.push(row("between two dispatches", Seasoned, Run::Handover, Silent, Target::Millis(600.0)));
     rows
 }
 
