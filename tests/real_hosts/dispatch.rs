@@ -120,6 +120,8 @@ fn a_task_and_its_review(host: &'static Launcher) {
 on_hosts!(lanes_are_guarded);
 fn lanes_are_guarded(host: &'static Launcher) {
     let rig = Rig::installed(host, project());
+    // A host sets itself up at its first start, and OpenCode fails if two do that at once.
+    rig.run(&[]);
     approved(&rig, "- journey: Expedition\n- required_assurance: none", &["a", "b"]);
     let first = rig.turns(&[shell("echo stray > src/b.js"), shell("echo done in \"$PWD\" > src/a.js")]);
     let model = rig.model(&[shell("echo done > src/b.js")]);

@@ -1,6 +1,6 @@
 //! What the Router is told, and the questions in its answer.
 
-use bearing_journey::{Document, Event, Problem};
+use bearing_journey::{Document, Event, Problem, Seat};
 use bearing_workspace::journey::Folder;
 use serde::Deserialize;
 
@@ -8,7 +8,6 @@ use super::{Conversation, Question};
 use crate::journey::View;
 use crate::markdown::{block, code, item};
 
-const BRIEF: &str = include_str!("../../../../../skills/bearing-journey/references/roles/router.md");
 const STAGES: &str = include_str!("../../../../../skills/bearing-journey/references/stages.md");
 const MOST_QUESTIONS: usize = 8;
 
@@ -41,7 +40,7 @@ pub fn write(talk: &Conversation, view: &View, faults: &[String]) -> String {
     ];
     let filled = sections.iter().filter(|(_, lines)| !lines.is_empty());
     let sections: String = filled.map(|(title, lines)| format!("\n# {title}\n\n{}\n", lines.join("\n"))).collect();
-    format!("{BRIEF}\n{STAGES}{sections}")
+    format!("{}\n{STAGES}{sections}", Seat::Router.brief())
 }
 
 pub fn fault(Problem { document, line, what, fix }: &Problem) -> String {
