@@ -112,3 +112,11 @@ fn work_that_an_amended_plan_no_longer_covers_does_not_slip_past_the_review() {
     has(trip.owner("approve"), &["lib/extra.js", "They get no review"]);
     trip.finish("T2", "src/app.js");
 }
+
+#[test]
+fn a_refusal_names_the_command_that_a_waiting_task_needs() {
+    let trip = Trip::working();
+    trip.ok("task move T1 WAITING_ON --why key");
+    trip.refuses("task start T2", &["bearing task move T1 IN_PROGRESS"]);
+    trip.refuses("review packet", &["bearing task move T1 IN_PROGRESS"]);
+}

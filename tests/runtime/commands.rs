@@ -50,3 +50,10 @@ fn the_log_keeps_two_full_files_and_reads_past_a_damaged_line() {
     let kept = contains("second").and(contains("third")).and(contains("first").not());
     shop.bearing(&["log"]).assert().success().stdout(kept);
 }
+
+#[test]
+fn check_says_when_protected_areas_are_off() {
+    let args = ["check", "--write", "src/auth/session.js"];
+    Scratch::shop("").bearing(&args).assert().success().stdout(contains("until `bearing init`"));
+    Scratch::shop("bearing init").bearing(&args).assert().code(1).stdout(contains("area.change"));
+}

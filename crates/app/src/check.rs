@@ -23,6 +23,8 @@ pub struct Checked {
     /// Findings that the owner has approved for good.
     pub approved: Vec<Finding>,
     pub effects: Vec<Described>,
+    /// Protected areas count only once the project has a `bearing.toml`.
+    pub activated: bool,
     pub config_problems: Vec<Problem>,
     /// Entries of `bearing.toml` that are not in force until the owner approves them.
     pub unapproved_config: Vec<Loosening>,
@@ -55,6 +57,7 @@ pub fn check(context: &Context, action: &Action) -> Result<Checked> {
         findings,
         approved,
         effects: effects.collect(),
+        activated: settings.activated,
         config_problems: problems,
         unapproved_config: waiting,
     })

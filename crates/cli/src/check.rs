@@ -62,6 +62,11 @@ fn text(checked: &Checked) -> String {
     let mut text = String::new();
     if checked.verdict == Verdict::Pass {
         text += &format!("{GOOD}pass{GOOD:#}  No rule stands in the way.\n");
+        if !checked.activated
+            && checked.effects.iter().any(|it| matches!(it.effect, "write" | "edit" | "append" | "delete"))
+        {
+            text += "Protected areas are off here until `bearing init`.\n";
+        }
     }
     for finding in &checked.findings {
         let (style, verdict, safer) = (verdict_style(finding.verdict), finding.verdict, one_line(&finding.safer, 300));

@@ -131,7 +131,11 @@ impl Journey {
 }
 
 fn begin(cx: &Context, topic: &str, out: &Output) -> Result<Outcome> {
+    let was_activated = cx.project.config_file().exists();
     let journey = journey::begin(cx, topic)?;
+    if !was_activated {
+        out.note("Wrote bearing.toml, which turns on this project's checks and protected areas.");
+    }
     out.report(&journey, || {
         let Summary { id, plan_file, folder, .. } = &journey;
         format!(

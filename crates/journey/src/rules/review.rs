@@ -55,7 +55,7 @@ impl Journey<'_> {
             },
             (_, Some(task)) => refuse(
                 format!("Nothing is ready for review: {} is {}", task.id, self.state.task(&task.id)),
-                format!("Finish it first, with `bearing task done {}`", task.id),
+                format!("Finish it. {}", self.way_on(&task.id)),
             ),
             (_, None) => refuse("There is one review, and it is over", "Run `bearing journey close`"),
         }

@@ -27,7 +27,7 @@ impl<'a> Journey<'a> {
         match task.depends_on.iter().find(|id| !self.state.task(id).has_evidence()) {
             Some(id) => refuse(
                 format!("{} depends on {id}, which is {}", task.id, self.state.task(id)),
-                format!("Finish {id} first: `bearing task start {id}`, then `bearing task done {id}`"),
+                format!("Finish {id} first. {}", self.way_on(id)),
             ),
             None => Ok(()),
         }
@@ -85,9 +85,13 @@ impl<'a> Journey<'a> {
     }
 
     fn not_now(self, task: &Task, state: TaskState) -> Refusal {
-        let id = &task.id;
+        Refusal::new(format!("{} is {state}", task.id), self.way_on(&task.id))
+    }
+
+    /// The command that takes a task further from where it is.
+    pub(super) fn way_on(self, id: &str) -> String {
         let progress = self.state.tasks.get(id).cloned().unwrap_or_default();
-        let next = match (state, progress.left.last()) {
+        match (self.state.task(id), progress.left.last()) {
             (TaskState::OwnerDecisionRequired, _) if progress.failures >= ATTEMPTS => {
                 format!("It has used its {ATTEMPTS} attempts. {ASK_OWNER}, and bring the evidence")
             }
@@ -97,9 +101,9 @@ impl<'a> Journey<'a> {
             }
             (TaskState::CorrectionRequired, _) => format!("Run `bearing task start {id} --why HYPOTHESIS`"),
             (TaskState::Proposed | TaskState::Ready, _) => format!("Run `bearing task start {id}` first"),
+            (TaskState::InProgress, _) => format!("Run `bearing task done {id}` when its work is there"),
             _ => "Run `bearing status` to see what is next".to_owned(),
-        };
-        Refusal::new(format!("{id} is {state}"), next)
+        }
     }
 }
 
