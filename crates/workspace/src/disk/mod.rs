@@ -5,7 +5,7 @@ mod history;
 pub(crate) mod stashes;
 mod unsaved;
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -21,6 +21,8 @@ use crate::{Dirs, Project};
 /// The most that is read of a script or a setting.
 const LARGEST_TEXT: u64 = 4 << 20;
 
+const MOST_SEARCHES: usize = 8;
+
 const TEMP_FOLDERS: [&str; 3] = ["/tmp", "/var/tmp", "/dev/shm"];
 
 /// Files and git as they are when first asked about. Make a new one for each action.
@@ -30,6 +32,7 @@ pub struct Disk {
     dirs: Option<Dirs>,
     session: Option<Session>,
     ownership: OnceCell<Ownership>,
+    searches: Cell<usize>,
     places: OnceCell<Places>,
     scans: RefCell<HashMap<PathBuf, unsaved::Scan>>,
     /// By folder. A discard of thousands of files asks for each of them.
@@ -45,6 +48,7 @@ impl Disk {
             dirs: dirs.cloned(),
             session: None,
             ownership: OnceCell::new(),
+            searches: Cell::new(0),
             places: OnceCell::new(),
             scans: RefCell::default(),
             checkouts: RefCell::default(),
@@ -77,6 +81,19 @@ impl Disk {
     pub(crate) fn is_in_project(&self, path: &Path) -> bool {
         path.starts_with(&self.project.root)
             || Project::checkout_of(path).is_some_and(|checkout| checkout.is_worktree_of(&self.project))
+    }
+
+    /// Searching a long session's journal for a few tracked files' names is quicker than reading all its records.
+    fn is_plainly_owners(&self, path: &Path) -> bool {
+        let Some(session) = self.session.as_ref().filter(|_| self.ownership.get().is_none()) else { return false };
+        self.searches.replace(self.searches.get() + 1) < MOST_SEARCHES
+            && !session.may_have_changed(path)
+            && self.is_committed_file(path)
+    }
+
+    /// Whether the path is an edited file of which HEAD has a version.
+    pub(crate) fn is_committed_file(&self, path: &Path) -> bool {
+        matches!(self.state(path), Ok(Some(State::Tracked { committed: Some(_), submodule: false, .. })))
     }
 
     fn ownership(&self) -> Option<&Ownership> {
@@ -160,7 +177,7 @@ impl Facts for Disk {
     }
 
     fn is_agents_own(&self, path: &Path) -> bool {
-        self.ownership().is_some_and(|ownership| ownership.covers(self, path))
+        !self.is_plainly_owners(path) && self.ownership().is_some_and(|ownership| ownership.covers(self, path))
     }
 
     fn history(&self) -> &dyn History {

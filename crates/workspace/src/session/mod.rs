@@ -90,6 +90,18 @@ impl Session {
         Ok(Some(start))
     }
 
+    /// False only if no call named a file of this name or rewrote files unnamed.
+    pub(crate) fn may_have_changed(&self, path: &Path) -> bool {
+        // Any other name is spelled differently in JSON.
+        let is_plain =
+            |name: &&str| !name.contains(|character: char| character.is_control() || "\"\\".contains(character));
+        let Some(name) = path.file_name().and_then(|name| name.to_str()).filter(is_plain) else { return true };
+        let journal = store::read(&self.file(JOURNAL)).ok().flatten().unwrap_or_default();
+        [format!("/{name}\""), r#""rewrites":true"#.to_owned()]
+            .iter()
+            .any(|mark| memchr::memmem::find(&journal, mark.as_bytes()).is_some())
+    }
+
     /// Notes the files that git does not track, so that one that a program later rewrites does not look new.
     pub fn record_prompt(&self, root: &Path, status: &Status) -> Result<()> {
         // Files are stamped by a clock that runs up to a tick behind.

@@ -62,9 +62,7 @@ impl Ownership {
             return false;
         }
         // Most files are tracked and were never touched, and need not be read to see that.
-        let is_tracked =
-            || matches!(disk.state(path), Ok(Some(State::Tracked { committed: Some(_), submodule: false, .. })));
-        if !self.has_rewritten && !self.sightings.contains_key(path) && is_tracked() {
+        if !self.has_rewritten && !self.sightings.contains_key(path) && disk.is_committed_file(path) {
             return false;
         }
         let is_folder = |path: &Path| path.symlink_metadata().is_ok_and(|it| it.is_dir());
