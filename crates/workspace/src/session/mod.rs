@@ -90,14 +90,11 @@ impl Session {
         Ok(Some(start))
     }
 
-    /// False only if no call named a file of this name or rewrote files unnamed.
+    /// False only if no call named the file or rewrote files unnamed.
     pub(crate) fn may_have_changed(&self, path: &Path) -> bool {
-        // Any other name is spelled differently in JSON.
-        let is_plain =
-            |name: &&str| !name.contains(|character: char| character.is_control() || "\"\\".contains(character));
-        let Some(name) = path.file_name().and_then(|name| name.to_str()).filter(is_plain) else { return true };
+        let Ok(named) = serde_json::to_string(path) else { return true };
         let journal = store::read(&self.file(JOURNAL)).ok().flatten().unwrap_or_default();
-        [format!("/{name}\""), r#""rewrites":true"#.to_owned()]
+        [named.as_str(), r#""rewrites":true"#]
             .iter()
             .any(|mark| memchr::memmem::find(&journal, mark.as_bytes()).is_some())
     }
