@@ -88,8 +88,9 @@ impl Walker<'_> {
         let mut states = self.run(first, states);
         // Unlikely failures skip each `&&`, and reach the next `||`.
         let mut slipped = States::new();
+        let last_or = rest.iter().rposition(|(link, _)| *link == Link::Or);
         for (index, (link, node)) in rest.iter().enumerate() {
-            if *link == Link::And && rest.iter().skip(index).any(|(later, _)| *later == Link::Or) {
+            if *link == Link::And && last_or.is_some_and(|last| index < last) {
                 slipped.extend(fork(states.clone(), false).unlikely);
                 slipped = tidy(slipped);
             }
