@@ -22,13 +22,7 @@ pub(crate) fn squeezed(text: &str) -> String {
 
 /// The first few items and how many more there are, for a message.
 pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
-    const SHOWN: usize = 5;
-    let mut items = items.into_iter();
-    let shown = items.by_ref().take(SHOWN).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
-    match items.count() {
-        0 => shown,
-        more => format!("{shown} and {more} more"),
-    }
+    bearing_model::proof::first_of(5, items)
 }
 
 /// Declares an enum that is spelled the same in plans, on the command line and in JSON.

@@ -7,6 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::Verdict;
 
+/// In a project's root. Having it activates the project.
+pub const CONFIG_FILE: &str = "bearing.toml";
+/// In a project's root, for what can be made again.
+pub const LOCAL_DIR: &str = ".bearing";
+
 /// Bearing's settings for a project.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]

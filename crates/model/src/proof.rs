@@ -73,9 +73,13 @@ impl Check {
 
 /// The first few items and a count of the rest, for a message that must stay short: `a, b, c and 4 more`.
 pub fn some_of<T: fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
+    first_of(3, items.into_iter().map(|item| item.to_string().replace(char::is_control, "?")))
+}
+
+/// The first items with commas between, and a count of the rest.
+pub fn first_of(most: usize, items: impl IntoIterator<Item = impl ToString>) -> String {
     let mut items = items.into_iter();
-    let shown = items.by_ref().take(3).map(|item| item.to_string().replace(char::is_control, "?"));
-    let shown = shown.collect::<Vec<_>>().join(", ");
+    let shown = items.by_ref().take(most).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
     match items.count() {
         0 => shown,
         more => format!("{shown} and {more} more"),

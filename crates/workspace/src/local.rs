@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use crate::{IoContext, Project, Result, store};
 
 impl Project {
-    pub const LOCAL_DIR: &str = ".bearing";
+    pub const LOCAL_DIR: &str = bearing_model::config::LOCAL_DIR;
 
     /// The folder, which may not exist.
     pub fn local_dir(&self) -> PathBuf {

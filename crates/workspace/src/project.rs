@@ -23,7 +23,7 @@ pub struct GitDirs {
 }
 
 impl Project {
-    pub const CONFIG_FILE: &str = "bearing.toml";
+    pub const CONFIG_FILE: &str = bearing_model::config::CONFIG_FILE;
 
     /// The checkout that holds `dir`. Outside git: the nearest activated folder, or else `dir` itself.
     pub fn around(dir: &Path) -> Self {

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use bearing_catalogue::rules;
+use bearing_model::config::{CONFIG_FILE, LOCAL_DIR};
 use bearing_model::{Change, Effect, Finding};
 use serde_json::Value;
 
@@ -36,9 +37,9 @@ pub fn judge(case: &mut Case<'_>) -> Option<Finding> {
         path.file_name().is_some_and(|name| name == "bearing" || name.to_string_lossy().starts_with("bearing-hook-"));
     let is_bearings = places.own.iter().any(is_within)
         || is_binary && relative.is_none() && path.parent().is_some_and(|folder| folder.ends_with("bin"))
-        || relative == Some(Path::new("bearing.toml")) && facts.entry(path).is_some()
+        || relative == Some(Path::new(CONFIG_FILE)) && facts.entry(path).is_some()
         // Receipts can be made again, so they may be deleted; writing one would forge it.
-        || relative.is_some_and(|relative| relative.starts_with(".bearing")) && !case.removes();
+        || relative.is_some_and(|relative| relative.starts_with(LOCAL_DIR)) && !case.removes();
     let verb = if is_hosts { "change a host's hook settings in" } else { "change Bearing's own" };
     (is_hosts || is_bearings).then(|| case.about(&rules::own::SETTINGS, verb, path))
 }

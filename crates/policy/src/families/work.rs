@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 
 use bearing_catalogue::{Zone, paths, rules::work};
+use bearing_model::config::LOCAL_DIR;
 use bearing_model::{Change, Effect, Entry, Facts, Finding, Holding, Layer, Rule, Unknown, Unsaved};
 
 use super::{Case, rewrite};
@@ -103,7 +104,7 @@ fn destroy(case: &mut Case<'_>, rule: &'static Rule, verb: &str, path: &Path) ->
         return None;
     }
     let relative = |file: &Path| file.strip_prefix(&root).unwrap_or(file).to_owned();
-    let made_again = |file: &Path| paths::is_rebuildable(relative(file)) || relative(file).starts_with(".bearing");
+    let made_again = |file: &Path| paths::is_rebuildable(relative(file)) || relative(file).starts_with(LOCAL_DIR);
     let lost = match facts.unsaved(&[path.to_owned()]) {
         Ok(items) => (items.into_iter())
             .flat_map(|Unsaved { path, holding }| match holding {

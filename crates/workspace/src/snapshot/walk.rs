@@ -13,7 +13,7 @@ const MOST_FILES: usize = 50_000;
 
 /// What tools write while they build and test. A folder outside git seldom has a `.gitignore` to say so.
 const GENERATED: [&str; 16] = [
-    ".bearing",
+    Project::LOCAL_DIR,
     ".git",
     ".gradle",
     ".mypy_cache",
