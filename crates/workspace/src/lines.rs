@@ -1,7 +1,7 @@
 //! Files of versioned JSON lines that parallel hooks append to.
 
 use std::fs::File;
-use std::io::{ErrorKind, Read, Seek, SeekFrom, Write};
+use std::io::{Read, Seek, SeekFrom, Write};
 use std::iter;
 use std::path::{Path, PathBuf};
 
@@ -32,13 +32,11 @@ pub fn last_first<T: Format>(path: PathBuf) -> Result<impl Iterator<Item = Resul
 /// The lines within the last `bytes` of the file that hold `word`.
 pub fn recent_naming<T: Format>(path: &Path, bytes: u64, word: &str) -> Result<Vec<T>> {
     let mut tail = Vec::new();
-    let read = File::open(path).and_then(|mut file| {
+    let read = store::open(path, File::options().read(true)).and_then(|mut file| {
         file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(bytes)))?;
         file.read_to_end(&mut tail)
     });
-    if !read.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
-        read.at(path)?;
-    }
+    store::if_present(read).at(path)?;
     let around = |at: usize| {
         let (before, after) = tail.split_at(at);
         let start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);

@@ -1,11 +1,12 @@
 //! Finds the project around a folder. It reads `.git` itself, because starting git would double a hook's time.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use crate::Dirs;
 use crate::git::Git;
+use crate::{Dirs, store};
 
 /// One checkout of a git repository, or a plain folder outside git.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -70,13 +71,17 @@ impl GitDirs {
             // Codex's sandbox mounts an empty `.git` in folders that have none.
             return dot_git.join("HEAD").exists().then(|| Self { own: dot_git.clone(), common: dot_git });
         }
-        let pointer = fs::read_to_string(&dot_git).ok()?;
-        let own = root.join(pointer.strip_prefix("gitdir:")?.trim()).canonicalize().ok()?;
-        let shared = fs::read_to_string(own.join("commondir")).and_then(|dir| own.join(dir.trim()).canonicalize());
-        Some(Self { common: shared.unwrap_or_else(|_| own.clone()), own })
+        let own = named_in(&dot_git, "gitdir:")?;
+        Some(Self { common: named_in(&own.join("commondir"), "").unwrap_or_else(|| own.clone()), own })
     }
 }
 
+/// The folder that one of git's one-line files leads to.
+fn named_in(file: &Path, label: &str) -> Option<PathBuf> {
+    let line = store::read(file).ok()??;
+    file.parent()?.join(OsStr::from_bytes(line.strip_prefix(label.as_bytes())?.trim_ascii())).canonicalize().ok()
+}
+
 fn key(path: &Path) -> String {
-    crate::store::key(path.as_os_str().as_bytes())
+    store::key(path.as_os_str().as_bytes())
 }

@@ -19,6 +19,10 @@ pub struct Binding {
 }
 
 impl Binding {
+    pub(super) fn has_baseline(worktree: &Project, dirs: &Dirs) -> bool {
+        baseline_file(worktree, dirs).exists()
+    }
+
     pub fn save_baseline(worktree: &Project, dirs: &Dirs, baseline: &Snapshot) -> Result<()> {
         store::save(&baseline_file(worktree, dirs), baseline)
     }
@@ -27,7 +31,7 @@ impl Binding {
         if Watch::stored(worktree, dirs)?.is_some_and(|watch| watch.binding.is_some()) {
             Watch::forget(worktree, dirs)?;
         }
-        super::watch::remove(&baseline_file(worktree, dirs))
+        store::remove(&baseline_file(worktree, dirs))
     }
 
     /// What changed in the worktree, and which of that is outside the task's scope.

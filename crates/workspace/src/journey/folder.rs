@@ -1,12 +1,12 @@
 //! Where a Journey's files are, and which Journey holds a checkout.
 
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use bearing_journey::plan::MAX_BYTES;
 use bearing_journey::records;
 use cap_std::ambient_authority;
-use cap_std::fs::Dir;
+use cap_std::fs::{Dir, OpenOptions, OpenOptionsExt};
 use serde::{Deserialize, Serialize};
 
 use super::Watch;
@@ -73,7 +73,7 @@ impl Folder {
 
     pub(super) fn stop_pointing(&self) -> Result<()> {
         match Self::pointer(&self.project) {
-            Some(id) if id == self.id => super::watch::remove(&self.project.local_dir().join(POINTER)),
+            Some(id) if id == self.id => store::remove(&self.project.local_dir().join(POINTER)),
             _ => Ok(()),
         }
     }
@@ -88,7 +88,7 @@ impl Folder {
         }
         [self.witness_file(dirs), self.approved_file(dirs), self.closing_file()]
             .iter()
-            .try_for_each(|file| super::watch::remove(file))?;
+            .try_for_each(|file| store::remove(file))?;
         self.stop_pointing()
     }
 
@@ -135,11 +135,13 @@ impl Folder {
     /// Through a handle on the project, so that no link shows an outside file as the Journey's.
     fn start_of(&self, name: &str, most: u64) -> Result<Option<Vec<u8>>> {
         let (path, mut bytes) = (Path::new(PLANS_DIR).join(&self.id).join(name), Vec::new());
-        let file = Dir::open_ambient_dir(&self.project.root, ambient_authority()).and_then(|root| root.open(&path));
-        match file.and_then(|file| file.take(most).read_to_end(&mut bytes)) {
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+        let mut options = OpenOptions::new();
+        options.read(true).custom_flags(store::NO_WAITING);
+        let root = Dir::open_ambient_dir(&self.project.root, ambient_authority());
+        let file = root.and_then(|root| store::regular(root.open_with(&path, &options)?.into_std()));
+        match store::if_present(file.and_then(|file| file.take(most).read_to_end(&mut bytes))) {
             Err(error) if Error::is_escape(&error) => Err(Error::Outside(path)),
-            read => read.map(|_| Some(bytes)).at(&self.file(name)),
+            read => Ok(read.at(&self.file(name))?.map(|_| bytes)),
         }
     }
 
@@ -166,7 +168,7 @@ impl Folder {
     pub fn sweep(&self) -> Result<()> {
         let is_draft =
             |file: &PathBuf| file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".bearing-"));
-        store::children(&self.path()).into_iter().filter(is_draft).try_for_each(|file| super::watch::remove(&file))
+        store::children(&self.path()).into_iter().filter(is_draft).try_for_each(|file| store::remove(&file))
     }
 
     pub fn witness_file(&self, dirs: &Dirs) -> PathBuf {

@@ -98,10 +98,7 @@ pub fn withdraw_tickets(project: &Project, dirs: &Dirs, caller: &Caller) -> Resu
     let is_callers = |file: &PathBuf| {
         store::load::<Ticket>(file).is_ok_and(|held| held.is_some_and(|held| held.caller == caller.id))
     };
-    store::children(&tickets(project, dirs))
-        .into_iter()
-        .filter(is_callers)
-        .try_for_each(|file| super::watch::remove(&file))
+    store::children(&tickets(project, dirs)).into_iter().filter(is_callers).try_for_each(|file| store::remove(&file))
 }
 
 fn tickets(project: &Project, dirs: &Dirs) -> PathBuf {

@@ -99,7 +99,7 @@ impl<'a> Lane<'a> {
 
     /// Removes it, or what is left of one whose making or removal was cut short. `release` undoes `prepare`.
     pub fn close<E: From<Error>>(&self, release: impl FnOnce() -> Result<(), E>) -> Result<(), E> {
-        super::watch::remove(&self.record)?;
+        store::remove(&self.record)?;
         if self.path.join(".git").exists() {
             release()?;
         }
@@ -142,10 +142,7 @@ fn bin(checkout: &Project) -> Option<PathBuf> {
 fn carry(from: &Path, to: &Project, gone: &[&Path], present: &[&Path]) -> Result<(), Error> {
     for path in gone {
         let file = to.root.join(path);
-        match fs::remove_file(&file) {
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {}
-            removed => removed.at(&file)?,
-        }
+        store::remove(&file)?;
         let mut folders = file.ancestors().skip(1).take_while(|folder| *folder != to.root);
         let _first_that_is_not_empty = folders.find(|folder| fs::remove_dir(folder).is_err());
     }
@@ -153,7 +150,7 @@ fn carry(from: &Path, to: &Project, gone: &[&Path], present: &[&Path]) -> Result
     let draft = to.make_local_dir()?.join("carried");
     for path in present {
         let (source, file) = (from.join(path), to.root.join(path));
-        super::watch::remove(&draft)?;
+        store::remove(&draft)?;
         match fs::read_link(&source) {
             Ok(target) => symlink(target, &draft).at(&source)?,
             Err(_) => fs::copy(&source, &draft).map(drop).at(&source)?,

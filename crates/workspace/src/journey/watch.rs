@@ -1,8 +1,6 @@
 //! What a hook needs to know about the open Journey, kept in the state folder for as long as its sources stay the same.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use bearing_journey::{LeaseState, records};
@@ -11,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Binding, Folder, Standing, Stored};
 use crate::snapshot::Stamp;
-use crate::{Dirs, IoContext, Project, Result, store};
+use crate::{Dirs, Error, Project, Result, store};
 
 const FILE: &str = "envelope.json";
 
@@ -109,11 +107,15 @@ impl Watch {
     }
 
     pub fn forget(project: &Project, dirs: &Dirs) -> Result<()> {
-        remove(&file(project, dirs))
+        store::remove(&file(project, dirs))
     }
 
+    /// A damaged one has yet to be made, unless the checkout is bound to a task: nothing else says to which.
     pub fn stored(project: &Project, dirs: &Dirs) -> Result<Option<Self>> {
-        store::load(&file(project, dirs))
+        match store::load(&file(project, dirs)) {
+            Err(Error::Corrupt { .. }) if !Binding::has_baseline(project, dirs) => Ok(Some(Self::default())),
+            loaded => loaded,
+        }
     }
 
     /// The whole Journey, with its legal hand edits taken up. For whatever is not the everyday path.
@@ -158,11 +160,4 @@ fn file(project: &Project, dirs: &Dirs) -> PathBuf {
 
 fn stamp(file: &Path) -> Option<Stamp> {
     file.metadata().ok().as_ref().map(Stamp::of)
-}
-
-pub(super) fn remove(file: &Path) -> Result<()> {
-    match fs::remove_file(file) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-        removed => removed.at(file),
-    }
 }

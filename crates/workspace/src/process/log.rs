@@ -29,7 +29,7 @@ pub struct Log {
 impl Log {
     pub fn create(path: &Path) -> Result<Self> {
         store::make_private_parent(path)?;
-        let file = File::create(path).at(path)?;
+        let file = store::open(path, File::options().write(true).create(true).truncate(true)).at(path)?;
         Ok(Self { file, seen: 0, written: 0, dropped: 0, waiting: VecDeque::new(), tail: VecDeque::new() })
     }
 

@@ -1,74 +1,19 @@
-//! Versioned JSON files, written atomically.
+//! Reading and writing files so that no crash leaves half of one, and no pipe in a file's place hangs the reader.
 
-use std::fs::{self, DirBuilder, File, Metadata};
-use std::io::{self, ErrorKind, Write};
-use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
+use std::fs::{self, DirBuilder, File, Metadata, OpenOptions};
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use jiff::Timestamp;
-use rustix::fs::{Access, access};
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use rustix::fs::{Access, OFlags, access};
+use rustix::io::Errno;
 
-use crate::{Error, IoContext, Result};
+use crate::{IoContext, Result};
 
-/// A struct that is stored as a JSON object, with a `version` field added.
-pub trait Format: Serialize + DeserializeOwned {
-    const VERSION: u32;
-}
-
-#[derive(Serialize)]
-struct Versioned<'a, T> {
-    version: u32,
-    #[serde(flatten)]
-    body: &'a T,
-}
-
-#[derive(Deserialize)]
-struct Header {
-    version: u32,
-}
-
-/// Reads a stored file; `None` if there is none. A damaged or newer one is an error.
-pub fn load<T: Format>(path: &Path) -> Result<Option<T>> {
-    read(path)?.map(|bytes| decode(path, &bytes)).transpose()
-}
-
-/// Decodes one stored object, such as a line of a log. `path` is for the error.
-pub fn decode<T: Format>(path: &Path, bytes: &[u8]) -> Result<T> {
-    let corrupt = |cause: serde_json::Error| Error::Corrupt { path: path.to_owned(), cause: cause.to_string() };
-    // What `encode` wrote starts with its version, which spares reading all of it twice.
-    let is_current = bytes.starts_with(format!("{{\"version\":{},", T::VERSION).as_bytes());
-    let version =
-        if is_current { T::VERSION } else { serde_json::from_slice::<Header>(bytes).map_err(corrupt)?.version };
-    if version > T::VERSION {
-        return Err(Error::Newer { path: path.to_owned(), found: version, known: T::VERSION });
-    }
-    serde_json::from_slice(bytes).map_err(corrupt)
-}
-
-/// Encodes one stored object as a line. `path` is for the error.
-pub fn encode<T: Format>(path: &Path, body: &T) -> Result<Vec<u8>> {
-    let mut line = serde_json::to_vec(&Versioned { version: T::VERSION, body }).map_err(Into::into).at(path)?;
-    line.push(b'\n');
-    Ok(line)
-}
-
-/// Writes a file of Bearing's own, in folders that only the user can enter.
-pub fn save<T: Format>(path: &Path, body: &T) -> Result<()> {
-    make_private_parent(path)?;
-    write_atomically(path, &encode(path, body)?)
-}
-
-/// Loads, changes and saves under a lock, so that parallel hooks lose no update.
-pub fn update<T: Format + Default, R>(path: &Path, change: impl FnOnce(&mut T) -> R) -> Result<R> {
-    let _held = lock(&path.with_extension("lock"))?;
-    let mut body = load(path)?.unwrap_or_default();
-    let result = change(&mut body);
-    save(path, &body)?;
-    Ok(result)
-}
+/// With this flag, opening a pipe does not wait for its other end. It means nothing to a regular file.
+pub(crate) const NO_WAITING: i32 = OFlags::NONBLOCK.bits().cast_signed();
 
 /// Waits for an exclusive lock, which lasts until the file is dropped or the process dies.
 pub fn lock(path: &Path) -> Result<File> {
@@ -79,13 +24,8 @@ pub fn lock(path: &Path) -> Result<File> {
 
 /// Opens a file of Bearing's own, making it and its folders if need be.
 pub fn open_to_append(path: &Path) -> Result<File> {
-    let open = || File::options().create(true).append(true).open(path).at(path);
-    open().or_else(|_| make_private_parent(path).and_then(|()| open()))
-}
-
-/// A short name for anything, fit to be a file's.
-pub fn key(bytes: &[u8]) -> String {
-    blake3::hash(bytes).to_hex().chars().take(16).collect()
+    let appending = || open(path, File::options().create(true).append(true)).at(path);
+    appending().or_else(|_| make_private_parent(path).and_then(|()| appending()))
 }
 
 /// Marks the present moment as an empty file's modification time, which costs far less than replacing a file.
@@ -120,10 +60,39 @@ pub fn files_below(path: &Path, most: usize) -> Option<Vec<(PathBuf, Metadata)>>
 
 /// A file's bytes; `None` if there is no such file.
 pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
-    match fs::read(path) {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
-        other => other.map(Some).at(path),
+    let mut bytes = Vec::new();
+    let read = open(path, File::options().read(true)).and_then(|mut file| file.read_to_end(&mut bytes));
+    Ok(if_present(read).at(path)?.map(|_| bytes))
+}
+
+/// Opens a regular file. A pipe or a device in its place could make reading or writing last for ever.
+pub(crate) fn open(path: &Path, options: &mut OpenOptions) -> io::Result<File> {
+    match options.custom_flags(NO_WAITING).open(path) {
+        // What opening a socket gives, or a pipe that nobody reads.
+        Err(error) if Errno::from_io_error(&error) == Some(Errno::NXIO) => Err(irregular()),
+        opened => regular(opened?),
     }
+}
+
+pub(crate) fn regular(file: File) -> io::Result<File> {
+    if file.metadata()?.is_file() { Ok(file) } else { Err(irregular()) }
+}
+
+fn irregular() -> io::Error {
+    io::Error::other("it is not a regular file")
+}
+
+/// Takes the absence of a file for no error.
+pub(crate) fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// Removes a file, if there is one.
+pub fn remove(path: &Path) -> Result<()> {
+    if_present(fs::remove_file(path)).map(drop).at(path)
 }
 
 /// Replaces a file so that readers see the old content or the new. A link is written through, and the mode is kept.
@@ -137,7 +106,7 @@ pub fn create_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     draft(path, bytes).and_then(|draft| Ok(draft.persist_noclobber(path)?)).map(drop).at(path)
 }
 
-fn draft(target: &Path, bytes: &[u8]) -> std::io::Result<tempfile::NamedTempFile> {
+fn draft(target: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
     let mut draft = tempfile::Builder::new()
         .prefix(".bearing-")
         .permissions(PermissionsExt::from_mode(0o666))
