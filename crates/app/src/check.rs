@@ -8,10 +8,8 @@ use bearing_hook::{Scene, judge};
 use bearing_model::{Action, Change, Content, Destination, Effect, Finding, Layer, Push, Verdict};
 use bearing_workspace::approvals::Approvals;
 use bearing_workspace::config::{self, Loaded, Loosening, Problem};
-use bearing_workspace::{Disk, log, resolved};
+use bearing_workspace::{Dirs, Disk, Project, log, resolved};
 use serde::Serialize;
-
-use crate::Context;
 
 const LONGEST_TEXT: usize = 300;
 
@@ -38,13 +36,13 @@ pub struct Described {
 }
 
 /// Judges as for a new session, to which all unsaved work is the owner's.
-pub fn check(context: &Context, action: &Action) -> Result<Checked> {
-    let Context { project, dirs, .. } = context;
-    let Loaded { settings, problems, waiting } = config::load(project, Some(dirs));
-    let (cwd, disk) = (resolved(&context.cwd), Disk::new(project, Some(dirs)));
-    let scene = Scene { cwd: &cwd, project, dirs: Some(dirs), settings: &settings, disk: &disk };
+pub fn check(cwd: &Path, dirs: Option<&Dirs>, action: &Action) -> Result<Checked> {
+    let project = &Project::around(cwd);
+    let Loaded { settings, problems, waiting } = config::load(project, dirs);
+    let (cwd, disk) = (resolved(cwd), Disk::new(project, dirs));
+    let scene = Scene { cwd: &cwd, project, dirs, settings: &settings, disk: &disk };
     let assessment = judge(scene, action, &mut |_| {});
-    let approvals = Approvals::load(project, dirs)?;
+    let approvals = dirs.map(|dirs| Approvals::load(project, dirs)).transpose()?.unwrap_or_default();
     let is_approved = |finding: &Finding| finding.verdict == Verdict::Ask && approvals.is_granted(finding, None);
     let (approved, findings): (_, Vec<_>) = assessment.findings.iter().map(log::masked).partition(is_approved);
     let effects = assessment.steps.iter().map(|step| {

@@ -14,8 +14,12 @@ pub struct Context {
 
 impl Context {
     pub fn here() -> Result<Self> {
-        let cwd = env::current_dir().context("the current folder cannot be read")?;
-        Ok(Self::at(cwd, Dirs::from_env()?))
+        Ok(Self::at(Self::cwd()?, Dirs::from_env()?))
+    }
+
+    /// For the use cases that, like the guard itself, work without a home folder.
+    pub fn cwd() -> Result<PathBuf> {
+        env::current_dir().context("the current folder cannot be read")
     }
 
     pub fn at(cwd: PathBuf, dirs: Dirs) -> Self {

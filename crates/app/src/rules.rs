@@ -1,14 +1,16 @@
 //! The rules, with the verdicts that are in force here.
 
+use std::path::Path;
+
 use anyhow::Result;
 use bearing_catalogue::rules;
 use bearing_catalogue::secrets::mask;
 use bearing_model::config::OwnRule;
 use bearing_model::{Rule, Verdict};
-use bearing_workspace::config;
+use bearing_workspace::{Dirs, Project, config};
 use serde::Serialize;
 
-use crate::{Context, Refusal};
+use crate::Refusal;
 
 #[derive(Debug, Serialize)]
 pub struct InForce {
@@ -24,8 +26,8 @@ pub struct InForce {
 }
 
 /// All rules, one family's, or one.
-pub fn rules(context: &Context, wanted: Option<&str>) -> Result<Vec<InForce>> {
-    let settings = config::settings(&context.project, &context.dirs)?;
+pub fn rules(cwd: &Path, dirs: Option<&Dirs>, wanted: Option<&str>) -> Result<Vec<InForce>> {
+    let settings = config::load(&Project::around(cwd), dirs).sound()?.settings;
     let all = rules::ALL.iter().copied().map(built_in).chain(settings.rules.iter().map(owners));
     let all = all.map(|rule| InForce { verdict: settings.verdict_for(&rule.id).unwrap_or(rule.default), ..rule });
     let is_wanted = |rule: &InForce| {

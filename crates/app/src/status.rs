@@ -42,8 +42,7 @@ pub struct Closeout {
 }
 
 pub fn status(cx @ Context { project, dirs, .. }: &Context) -> Result<Status> {
-    let Loaded { settings, problems, waiting } = config::load(project, Some(dirs));
-    problems.into_iter().next().map_or(Ok(()), Err)?;
+    let Loaded { settings, waiting, .. } = config::load(project, Some(dirs)).sound()?;
     let git = git_status(project)?;
     let checks = match settings.checks.as_slice() {
         [] => Vec::new(),
@@ -58,7 +57,8 @@ pub fn status(cx @ Context { project, dirs, .. }: &Context) -> Result<Status> {
         branch: git.branch,
         verified,
         checks,
-        last_turn: LastTurn::load(project, dirs)?.filter(|turn| !turn.verified && !verified),
+        // One that cannot be read is replaced at the next stop, and the checks above say what counts.
+        last_turn: LastTurn::load(project, dirs).unwrap_or_default().filter(|turn| !turn.verified && !verified),
         waiting: waiting.iter().map(ToString::to_string).collect(),
         journey: crate::journey::current(cx)?,
         handoff: Handoff::newest_name(project).map(|(.., path)| path),

@@ -5,6 +5,7 @@ use anyhow::Result;
 use bearing_app::Context;
 use bearing_app::check::{Checked, check};
 use bearing_model::{Action, Verdict};
+use bearing_workspace::Dirs;
 use clap::{ArgGroup, Args};
 
 use crate::text::{FAINT, GOOD, STRONG, objection, one_line, verdict_style};
@@ -33,7 +34,7 @@ pub struct Check {
 
 impl Check {
     pub fn run(self, out: &Output) -> Result<Outcome> {
-        let checked = check(&Context::here()?, &self.action()?)?;
+        let checked = check(&Context::cwd()?, Dirs::from_env().ok().as_ref(), &self.action()?)?;
         out.report(&checked, || text(&checked))?;
         match checked.config_problems.into_iter().next() {
             Some(problem) => Err(problem.into()),

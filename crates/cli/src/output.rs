@@ -54,7 +54,7 @@ impl Output {
 }
 
 /// A style's codes would hide where a secret starts or ends, so text that holds one loses its styles.
-fn masked(styled: String) -> String {
+pub fn masked(styled: String) -> String {
     let plain = strip_str(&styled).to_string();
     let masked = mask(&plain);
     if masked == plain { styled } else { masked.into_owned() }

@@ -6,6 +6,7 @@ use anyhow::Result;
 use bearing_app::Refusal;
 use bearing_app::owner::agent_shell;
 
+use crate::output::masked;
 use crate::text::STRONG;
 
 /// Proof that a person is at the terminal.
@@ -29,7 +30,8 @@ impl Owner {
 
     /// Shows `details` and asks `question`. Only `y` and `yes` are a yes.
     pub fn confirm(&self, details: &str, question: &str) -> Result<bool> {
-        write!(anstream::stderr(), "{}\n\n{STRONG}{question}{STRONG:#} [y/N] ", details.trim_end())?;
+        let prompt = format!("{}\n\n{STRONG}{question}{STRONG:#} [y/N] ", details.trim_end());
+        write!(anstream::stderr(), "{}", masked(prompt))?;
         let mut answer = String::new();
         io::stdin().read_line(&mut answer)?;
         Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))

@@ -1,6 +1,7 @@
 use anyhow::Result;
 use bearing_app::Context;
 use bearing_app::rules::{InForce, rules};
+use bearing_workspace::Dirs;
 use clap::Args;
 
 use crate::text::{FAINT, STRONG, indented, one_line, verdict_style};
@@ -16,7 +17,7 @@ pub struct Rules {
 
 impl Rules {
     pub fn run(self, out: &Output) -> Result<Outcome> {
-        let rules = rules(&Context::here()?, self.id.as_deref())?;
+        let rules = rules(&Context::cwd()?, Dirs::from_env().ok().as_ref(), self.id.as_deref())?;
         out.report(&rules, || if self.id.is_some() { rules.iter().map(explained).collect() } else { table(&rules) })?;
         Ok(Outcome::Yes)
     }

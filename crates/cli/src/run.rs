@@ -7,7 +7,6 @@ use bearing_app::Context;
 use bearing_app::dispatch::{self, Runner};
 use bearing_app::journey::review::Subject;
 use bearing_app::run::{self, Entry, Event, Options, Report, Reviewed, Spent, Stop};
-use bearing_catalogue::secrets::mask;
 use bearing_journey::Reasoning;
 use bearing_workspace::config;
 use clap::Args;
@@ -128,8 +127,8 @@ fn progress(out: &Output) -> impl Fn(&Entry) + Sync {
             }
             _ => {}
         }
-        bar.set_message(format!("{tokens} tokens  {}", at_work.join(", ")));
-        let (time, line) = (clock(bar.elapsed().as_secs()), one_line(&mask(&event.to_string()), 300));
+        bar.set_message(format!("{tokens} tokens  {}", one_line(&at_work.join(", "), 300)));
+        let (time, line) = (clock(bar.elapsed().as_secs()), one_line(&event.to_string(), 300));
         bar.suspend(|| out.note(format_args!("{FAINT}{time}{FAINT:#} {line}")));
     }
 }

@@ -1,6 +1,8 @@
 //! Styles, and other people's text made fit for a terminal.
 
 use anstyle::{AnsiColor, Style};
+use bearing_catalogue::secrets::mask;
+use bearing_model::text::shortened;
 use bearing_model::{Finding, Verdict};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -28,10 +30,9 @@ pub fn printable(text: &str) -> String {
     text.chars().map(|c| if hides(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }
 
-/// Printable, on one line and of at most this many characters.
+/// Printable, on one line and of at most this many characters. It is masked first, as half a secret would not be.
 pub fn one_line(text: &str, most: usize) -> String {
-    let line = printable(&text.split_whitespace().collect::<Vec<_>>().join(" "));
-    if line.chars().count() <= most { line } else { line.chars().take(most - 1).chain(['…']).collect() }
+    shortened(&printable(&mask(text).split_whitespace().collect::<Vec<_>>().join(" ")), most)
 }
 
 pub fn indented(text: &str, indent: &str) -> String {

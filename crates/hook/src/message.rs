@@ -2,6 +2,7 @@
 
 use bearing_catalogue::secrets::mask;
 use bearing_model::Finding;
+use bearing_model::text::shortened;
 use bearing_workspace::log::excerpt;
 
 /// Grok cuts a reason here, so the first line must say everything within it.
@@ -61,13 +62,6 @@ fn line(opening: &str, finding: &Finding, caveat: &str, ending: &str) -> String 
         }
     }
     whole(&parts)
-}
-
-pub fn shortened(text: &str, characters: usize) -> String {
-    if text.chars().nth(characters).is_none() {
-        return text.to_owned();
-    }
-    text.chars().take(characters.saturating_sub(1)).chain(['…']).collect()
 }
 
 /// An error, masked. A long one loses its middle, which is a path, and keeps the cause at its end.

@@ -11,6 +11,7 @@ mod refusal;
 mod reply;
 mod rule;
 mod stored_path;
+pub mod text;
 mod verdict;
 
 pub use effect::{Change, Content, Destination, Effect, Layer, Push, Step, is_usual_default_branch};

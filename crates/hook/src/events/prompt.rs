@@ -3,6 +3,7 @@
 use std::{panic, thread};
 
 use bearing_model::Reply;
+use bearing_model::text::shortened;
 use bearing_workspace::checkpoint::{Cause, Checkpoints, Wanted};
 use bearing_workspace::git::Status;
 use bearing_workspace::session::Session;
@@ -36,7 +37,7 @@ fn copy_unsaved(project: &Project, dirs: &Dirs, session: &Session, status: &Stat
     let saved = Checkpoints::of(project, dirs).save(Cause::Prompt, Wanted::everything(&project.root, status)?)?;
     session.record_prompt(&project.root, status)?;
     Ok(saved.left_out.first().map(|path| {
-        let name = message::shortened(&path.strip_prefix(&project.root).unwrap_or(path).to_string_lossy(), 80);
+        let name = shortened(&path.strip_prefix(&project.root).unwrap_or(path).to_string_lossy(), 80);
         format!("Bearing: {name} is too large for a checkpoint or unreadable, so `bearing undo` cannot restore it.")
     }))
 }

@@ -36,8 +36,7 @@ struct Header {
 
 /// The settings in force, for commands: a broken file is an error.
 pub fn settings(project: &Project, dirs: &Dirs) -> Result<Settings> {
-    let Loaded { settings, problems, .. } = load(project, Some(dirs));
-    problems.into_iter().next().map_or(Ok(settings), |problem| Err(problem.into()))
+    Ok(load(project, Some(dirs)).sound()?.settings)
 }
 
 /// The settings in force, for hooks: a broken file loosens nothing, and the guard goes on.
@@ -80,6 +79,11 @@ pub fn user_file(dirs: &Dirs) -> PathBuf {
 }
 
 impl Loaded {
+    /// Fails with the first problem.
+    pub fn sound(self) -> Result<Self> {
+        self.problems.first().cloned().map_or(Ok(self), |problem| Err(problem.into()))
+    }
+
     fn read(&mut self, file: &Path) -> Option<Config> {
         let bytes = store::read(file).transpose()?.map_err(|error| Problem::unreadable(file, &error));
         let text = bytes.and_then(|bytes| String::from_utf8(bytes).map_err(|error| Problem::not_utf8(file, &error)));
