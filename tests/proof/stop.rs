@@ -238,11 +238,13 @@ fn a_damaged_turn_is_replaced_and_an_unreadable_one_names_its_cause() {
     const TURN: &str = "turn=$(echo ../.local/state/bearing/projects/*/sessions/*/turn-*.json)";
     let shop = after_edit(CHECK, "new");
     shop.sh(&format!("{TURN}; echo '{{' > $turn"));
+    sent_back(stop(&shop));
+    shop.sh("echo '{' > $(echo ../.local/state/bearing/projects/*/sessions/*/baseline-*.json)");
     assert_eq!([stop(&shop), prompt(&shop)], [Value::Null, Value::Null]);
     shop.write("app.js", "newer");
     sent_back(stop(&shop));
     shop.sh(&format!("{TURN}; rm $turn; mkdir $turn"));
-    assert_has(let_go(stop(&shop)), &["Is a directory"]);
+    assert_has(let_go(stop(&shop)), &["not a regular file"]);
 }
 
 #[test]

@@ -15,6 +15,15 @@ fn checkpoints(scratch: &Scratch) -> usize {
     report(scratch, &["undo", "--all"]).as_array().unwrap().len()
 }
 
+/// The stored files that are not pages.
+fn copies(scratch: &Scratch) -> usize {
+    objects(scratch).lines().filter(|name| !name.ends_with(".json")).count()
+}
+
+fn objects(scratch: &Scratch) -> String {
+    scratch.sh("ls -A ../.local/state/bearing/projects/*/checkpoints/objects")
+}
+
 #[test]
 fn last_reaches_past_a_later_prompt_to_the_discarded_work() {
     let shop = Scratch::shop("");
@@ -135,7 +144,37 @@ fn unchanged_work_is_not_saved_twice_and_a_same_sized_change_is_seen() {
     repo.sh("echo 2 > a; touch -r twin a");
     agent.prompt();
     assert_eq!(checkpoints(&repo), 2);
-    assert_eq!(repo.sh("ls ../.local/state/bearing/projects/*/checkpoints/objects").lines().count(), 2);
+    assert_eq!(copies(&repo), 2);
+}
+
+#[test]
+fn among_many_files_a_checkpoint_stores_only_what_changed_and_restores_them_all() {
+    let repo = Scratch::repo(&[]);
+    let agent = Agent::codex(&repo);
+    repo.sh("mkdir lib; for n in $(seq 600); do echo $n > lib/$n.js; done; sleep 0.05");
+    agent.prompt();
+    for change in ["echo edited > lib/300.js", "echo new > lib/0.js", "rm lib/450.js"] {
+        let before = objects(&repo).lines().count();
+        repo.sh(change);
+        agent.prompt();
+        assert!((1..=3).contains(&(objects(&repo).lines().count() - before)), "{change}");
+    }
+    let everything = repo.sh("grep -r . lib | sort");
+    repo.sh("rm -r lib");
+    undo_last(&repo);
+    assert_eq!(repo.sh("grep -r . lib | sort"), everything);
+}
+
+#[test]
+fn the_daily_sweep_has_a_copy_that_went_missing_made_again() {
+    let repo = Scratch::repo(&[]);
+    repo.sh("echo mine > a; sleep 0.05");
+    Agent::codex(&repo).prompt();
+    sweep_after(&repo, "rm $(grep -lx mine objects/*)");
+    Agent::codex(&repo).prompt();
+    repo.sh("rm a");
+    undo_last(&repo);
+    assert_eq!(repo.read("a"), "mine\n");
 }
 
 #[test]
@@ -239,10 +278,10 @@ fn many_discards_push_out_one_another_and_not_the_prompts_checkpoint() {
     Agent::codex(&repo).prompt();
     repo.write("other.md", "other");
     Agent::codex(&repo).tries("rm other.md");
-    let copies = "list=$(cat lists/2.json); for id in $(seq 3 230); do printf %s \"$list\" > lists/$id.json; done";
-    let kept = sweep_after(&repo, &format!("{copies}; : > objects/.bearing-half-written"));
+    let many = "list=$(cat lists/2.json); for id in $(seq 3 230); do printf %s \"$list\" > lists/$id.json; done";
+    let kept = sweep_after(&repo, &format!("{many}; : > objects/.bearing-half-written"));
     assert_eq!(kept, [1].into_iter().chain(31..=230).collect::<Vec<_>>());
-    assert_eq!(repo.sh("ls -A ../.local/state/bearing/projects/*/checkpoints/objects").lines().count(), 2);
+    assert_eq!(copies(&repo), 2);
     repo.sh("rm mine.md");
     undo_last(&repo);
     assert_eq!(repo.read("mine.md"), "owner");
@@ -257,7 +296,7 @@ fn the_oldest_checkpoints_go_once_the_newer_fill_the_space() {
     }
     let grow = "for copy in $(grep -l -e third -e fourth objects/*); do dd of=$copy bs=1048576 seek=600 count=0; done";
     assert_eq!(sweep_after(&repo, grow), [3, 4]);
-    assert_eq!(repo.sh("ls ../.local/state/bearing/projects/*/checkpoints/objects").lines().count(), 2);
+    assert_eq!(copies(&repo), 2);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use anyhow::Result;
 use bearing_catalogue::secrets::mask;
 use bearing_model::Facts;
 pub use bearing_workspace::checkpoint::Cause;
-use bearing_workspace::checkpoint::{Checkpoint, Checkpoints, Item, Kind, Wanted};
+use bearing_workspace::checkpoint::{Checkpoint, Checkpoints, Item, Kind, Standing, Wanted};
 use bearing_workspace::{Disk, resolved};
 use jiff::Timestamp;
 use serde::Serialize;
@@ -47,42 +47,47 @@ pub struct Restored {
 /// Newest first.
 pub fn list(context: &Context, most: usize) -> Result<Vec<Summary>> {
     let checkpoints = checkpoints(context);
+    let mut comparison = checkpoints.comparison();
     let summaries = checkpoints.list().take(most).map(|checkpoint| {
         let checkpoint = checkpoint?;
-        Ok(summary(context, &checkpoint, &missing(&checkpoint.items)))
+        Ok(summary(context, &checkpoint, &comparison.of(&checkpoint)?))
     });
     summaries.collect()
 }
 
 /// What `restore` would do.
 pub fn preview(context: &Context, choice: &Choice) -> Result<Summary> {
-    let (checkpoint, items) = choose(context, choice)?;
-    Ok(summary(context, &checkpoint, &items))
+    let (checkpoint, standing) = choose(context, choice)?;
+    Ok(summary(context, &checkpoint, &standing))
 }
 
 pub fn restore(context: &Context, choice: &Choice) -> Result<Restored> {
-    let (checkpoint, items) = choose(context, choice)?;
-    if let Some(obstacle) = items.iter().find_map(Item::obstacle) {
+    let (checkpoint, Standing { holds, missing }) = choose(context, choice)?;
+    if let Some(obstacle) = missing.iter().find_map(Item::obstacle) {
         let cause = format!("{} is in the way of a saved file", shown(&obstacle, &context.project.root));
         return Err(Refusal::new(cause, "Move it aside and run this again").into());
     }
-    let checkpoints = checkpoints(context);
-    let contents = checkpoints.contents(items)?;
+    let contents = checkpoints(context).contents(missing)?;
     let replaced_saved_as = save_replaced(context, checkpoint.id, contents.items())?;
-    Ok(Restored { from: summary(context, &checkpoint, &contents.restore()?), replaced_saved_as })
+    let restored = Standing { holds, missing: contents.restore()? };
+    Ok(Restored { from: summary(context, &checkpoint, &restored), replaced_saved_as })
 }
 
-fn choose(context: &Context, choice: &Choice) -> Result<(Checkpoint, Vec<Item>)> {
+fn choose(context: &Context, choice: &Choice) -> Result<(Checkpoint, Standing)> {
     let checkpoints = checkpoints(context);
     let places: Vec<PathBuf> = choice.paths.iter().map(|path| place(context, path)).collect::<Result<_>>()?;
     let is_below = |item: &Item, place: &PathBuf| item.is_file() && item.path.starts_with(place);
-    let is_wanted = |item: &&Item| places.is_empty() || places.iter().any(|place| is_below(item, place));
+    let mut comparison = checkpoints.comparison();
+    let mut wanted_of = |checkpoint: Checkpoint| {
+        let mut standing = comparison.of(&checkpoint)?;
+        standing.missing.retain(|item| places.is_empty() || places.iter().any(|place| is_below(item, place)));
+        anyhow::Ok((checkpoint, standing))
+    };
     let Some(id) = choice.id else {
         for checkpoint in checkpoints.list() {
-            let checkpoint = checkpoint?;
-            let items = missing(checkpoint.items.iter().filter(is_wanted));
-            if !items.is_empty() {
-                return Ok((checkpoint, items));
+            let (checkpoint, standing) = wanted_of(checkpoint?)?;
+            if !standing.missing.is_empty() {
+                return Ok((checkpoint, standing));
             }
         }
         let there = if places.is_empty() { "" } else { " there" };
@@ -90,12 +95,12 @@ fn choose(context: &Context, choice: &Choice) -> Result<(Checkpoint, Vec<Item>)>
         return Err(Refusal::new(cause, LIST).into());
     };
     let checkpoint = checkpoints.get(id)?.ok_or_else(|| Refusal::new(format!("There is no checkpoint {id}"), LIST))?;
-    if let Some(place) = places.iter().find(|place| !checkpoint.items.iter().any(|item| is_below(item, place))) {
+    let items = checkpoints.items(&checkpoint)?;
+    if let Some(place) = places.iter().find(|place| !items.iter().any(|item| is_below(item, place))) {
         let cause = format!("Checkpoint {id} does not hold {}", shown(place, &context.project.root));
         return Err(Refusal::new(cause, format!("`bearing undo {id} --dry-run` shows what it would restore")).into());
     }
-    let items = missing(checkpoint.items.iter().filter(is_wanted));
-    Ok((checkpoint, items))
+    wanted_of(checkpoint)
 }
 
 const LIST: &str = "`bearing undo` lists this project's checkpoints";
@@ -127,11 +132,7 @@ fn checkpoints(context: &Context) -> Checkpoints {
     Checkpoints::nearest(&context.project, &context.dirs)
 }
 
-fn missing<'a>(items: impl IntoIterator<Item = &'a Item>) -> Vec<Item> {
-    items.into_iter().filter(|item| !item.is_in_place()).cloned().collect()
-}
-
-fn summary(context: &Context, checkpoint: &Checkpoint, items: &[Item]) -> Summary {
+fn summary(context: &Context, checkpoint: &Checkpoint, standing: &Standing) -> Summary {
     let root = &context.project.root;
     let name = |item: &Item| match &item.kind {
         Kind::File { .. } | Kind::Link => shown(&item.path, root),
@@ -143,8 +144,8 @@ fn summary(context: &Context, checkpoint: &Checkpoint, items: &[Item]) -> Summar
         id: checkpoint.id,
         at: checkpoint.at,
         cause: checkpoint.cause.clone(),
-        holds: checkpoint.items.len(),
-        restores: items.iter().map(name).collect(),
+        holds: standing.holds,
+        restores: standing.missing.iter().map(name).collect(),
         left_out: checkpoint.left_out.iter().map(|path| shown(path, root)).collect(),
     }
 }

@@ -91,7 +91,7 @@ pub fn push(push: &Push, dirs: Option<&Dirs>, earlier: &[Step]) -> Result<Vec<Fi
     let Some((source, project)) = push.source.as_deref().zip(checkout_at(&push.repo)) else { return Ok(Vec::new()) };
     let settings = config::load(&project, dirs).settings;
     let Some(dirs) = dirs.filter(|_| settings.activated) else { return Ok(Vec::new()) };
-    let files = Snapshot::take_in_hook(&project, dirs, None)?;
+    let files = Snapshot::take_in_hook(&project, dirs)?;
     let Some(pushed) = pushed_content(&project, source, &files, earlier)? else { return Ok(Vec::new()) };
     let unreviewed = Pushing { project: &project, dirs, settings: &settings, push, content: &pushed }.unreviewed()?;
     let checks = settings.checks;
@@ -114,7 +114,7 @@ pub fn note_push(push: &Push, dirs: &Dirs, earlier: &[Step]) -> Result<()> {
     if !reviews::load(&project, dirs)?.awaits_repair() {
         return Ok(());
     }
-    let files = Snapshot::take_in_hook(&project, dirs, None)?;
+    let files = Snapshot::take_in_hook(&project, dirs)?;
     let Some(pushed) = pushed_content(&project, source, &files, earlier)? else { return Ok(()) };
     let settings = config::load(&project, Some(dirs)).settings;
     Pushing { project: &project, dirs, settings: &settings, push, content: &pushed }.spend_repair()

@@ -4,14 +4,15 @@ use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 /// A path that survives JSON: a string, or its bytes where it is not UTF-8.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(from = "Spelling", into = "Spelling")]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, JsonSchema)]
+#[serde(from = "Spelling")]
+#[schemars(with = "Spelling")]
 pub struct StoredPath(pub PathBuf);
 
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(untagged)]
 enum Spelling {
     Text(String),
@@ -27,9 +28,12 @@ impl From<Spelling> for StoredPath {
     }
 }
 
-impl From<StoredPath> for Spelling {
-    fn from(path: StoredPath) -> Self {
-        path.0.into_os_string().into_string().map_or_else(|raw| Self::Bytes(raw.as_bytes().to_vec()), Self::Text)
+impl Serialize for StoredPath {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match self.to_str() {
+            Some(text) => out.serialize_str(text),
+            None => out.collect_seq(self.as_os_str().as_bytes()),
+        }
     }
 }
 

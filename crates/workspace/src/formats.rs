@@ -31,6 +31,7 @@ pub const KINDS: &[Kind] = &[
     Kind::of::<config::loosening::Approved>("loosenings"),
     Kind::of::<log::Entry>("log"),
     Kind::of::<checkpoint::Checkpoint>("checkpoint"),
+    Kind::of::<checkpoint::pages::Page>("checkpoint-page"),
     Kind::of::<checkpoint::capture::Cache>("checkpoint-cache"),
     Kind::of::<session::journal::Record>("journal"),
     Kind::of::<session::Held>("held"),

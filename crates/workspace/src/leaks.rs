@@ -195,7 +195,7 @@ fn patch(project: &Project, args: &[&str], index: Option<&Path>) -> Result<Vec<L
         let mut git = project.git().command();
         git.args(["-c", "core.quotePath=false"]).args(args).args(PATCH).args(last).args(paths);
         git.envs(index.map(|index| ("GIT_INDEX_FILE", index)));
-        let output = children::output(git, &[]).map_err(Error::NoGit)?;
+        let output = children::output(git, &[], || ()).map_err(Error::NoGit)?;
         if !output.status.success() {
             let message = String::from_utf8_lossy(&output.stderr).trim().to_owned();
             return Err(Error::Git { verb: args.join(" "), message });

@@ -43,6 +43,16 @@ impl Receipt {
         store::save(&file(project, &self.check), self)
     }
 
+    fn standing(&self, changed_since: &Result<Vec<PathBuf>>) -> Standing {
+        let Ok(changed) = changed_since else { return Standing::Stale("the commit that it ran on is gone".to_owned()) };
+        let mut changed = changed.iter().filter(|path| self.check.covers(path)).map(|path| path.display()).peekable();
+        match &self.finished.end {
+            _ if changed.peek().is_some() => Standing::Stale(format!("{} changed", some_of(changed))),
+            end if end.is_success() => Standing::Passed,
+            end => Standing::Failed(end.to_string()),
+        }
+    }
+
     /// Why the result does not speak of this check as it is defined now, whatever the files are.
     fn mismatch(&self, check: &Check) -> Option<String> {
         if self.check != *check {
@@ -56,36 +66,45 @@ impl Receipt {
     }
 }
 
-/// Where each check stands on these files. Starts git only for receipts that were made at another commit.
+/// Where each check stands on these files.
 pub fn standings<'a>(
-    project: &Project,
+    project: &'a Project,
     checks: impl IntoIterator<Item = &'a Check>,
     files: &Snapshot,
 ) -> Vec<CheckState> {
-    // Checks that ran together have the same snapshot, which is then compared once.
-    let mut compared: Option<(Snapshot, Result<Vec<PathBuf>>)> = None;
-    let mut standing = |check: &Check| {
-        let receipt = match Receipt::load(project, check) {
-            Ok(Some(receipt)) => receipt,
-            Ok(None) => return Standing::NeverRun,
-            Err(error) => return Standing::Stale(error.to_string()),
-        };
-        if let Some(why) = receipt.mismatch(check) {
-            return Standing::Stale(why);
+    Receipts::load(project, checks).standings(files)
+}
+
+/// Some checks' receipts, which can be read while git looks at the files.
+pub struct Receipts<'a> {
+    project: &'a Project,
+    loaded: Vec<(&'a Check, Result<Option<Receipt>>)>,
+}
+
+impl<'a> Receipts<'a> {
+    pub fn load(project: &'a Project, checks: impl IntoIterator<Item = &'a Check>) -> Self {
+        Self { project, loaded: checks.into_iter().map(|check| (check, Receipt::load(project, check))).collect() }
+    }
+
+    /// Starts git only for receipts that were made at another commit.
+    pub fn standings(&self, files: &Snapshot) -> Vec<CheckState> {
+        // Checks that ran together have the same snapshot, which is then compared once.
+        let mut compared: Option<(&Snapshot, Result<Vec<PathBuf>>)> = None;
+        let mut states = Vec::new();
+        for (check, receipt) in &self.loaded {
+            let standing = match receipt {
+                Err(error) => Standing::Stale(error.to_string()),
+                Ok(None) => Standing::NeverRun,
+                Ok(Some(receipt)) => receipt.mismatch(check).map(Standing::Stale).unwrap_or_else(|| {
+                    compared.take_if(|(known, _)| **known != receipt.files);
+                    let compare = || (&receipt.files, files.changed_since(&receipt.files, self.project));
+                    receipt.standing(&compared.get_or_insert_with(compare).1)
+                }),
+            };
+            states.push(CheckState { standing, check: (*check).clone() });
         }
-        compared.take_if(|(known, _)| *known != receipt.files);
-        let compare = || (receipt.files.clone(), files.changed_since(&receipt.files, project));
-        let (_, Ok(changed)) = compared.get_or_insert_with(compare) else {
-            return Standing::Stale("the commit that it ran on is gone".to_owned());
-        };
-        let mut changed = changed.iter().filter(|path| check.covers(path)).map(|path| path.display()).peekable();
-        match receipt.finished.end {
-            _ if changed.peek().is_some() => Standing::Stale(format!("{} changed", some_of(changed))),
-            end if end.is_success() => Standing::Passed,
-            end => Standing::Failed(end.to_string()),
-        }
-    };
-    checks.into_iter().map(|check| CheckState { standing: standing(check), check: check.clone() }).collect()
+        states
+    }
 }
 
 pub fn file(project: &Project, check: &Check) -> PathBuf {

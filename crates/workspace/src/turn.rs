@@ -1,6 +1,6 @@
 //! What the stop gate remembers: where a session's turn began, and how the checkout's last turn ended.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bearing_model::config::Check;
 use jiff::Timestamp;
@@ -8,14 +8,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::session::Session;
 use crate::snapshot::Snapshot;
-use crate::{Dirs, Project, Result, store};
+use crate::store::{self, Format};
+use crate::{Dirs, Project, Result};
 
-const STARTED: &str = "started";
+const TAKEN: &str = "taken";
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Turn {
-    /// The files before the agent touched them, so the owner's earlier edits are in it.
-    pub baseline: Snapshot,
     pub checks: Vec<Check>,
     pub phase: Phase,
     /// One situation for each time that the agent was sent back.
@@ -32,45 +31,68 @@ pub enum Phase {
     Over,
 }
 
-impl store::Format for Turn {
+impl Format for Turn {
     const VERSION: u32 = 1;
 }
 
 impl Turn {
-    pub fn begin(baseline: Snapshot, checks: Vec<Check>) -> Self {
-        Self { baseline, checks, phase: Phase::Open, sent_back: Vec::new() }
+    pub fn begin(checks: Vec<Check>) -> Self {
+        Self { checks, phase: Phase::Open, sent_back: Vec::new() }
     }
 
-    /// A record that cannot be understood counts as none: it serves one turn, and must not outlast it as an error.
     pub fn load(session: &Session, project: &Project) -> Result<Option<Self>> {
-        let file = Self::file(session, project);
-        Ok(store::read(&file)?.and_then(|bytes| store::decode(&file, &bytes).ok()))
+        load(&file("turn", session, project))
     }
 
     pub fn save(&self, session: &Session, project: &Project) -> Result<()> {
-        let file = Self::file(session, project);
-        let bytes = store::encode(&file, self)?;
-        if store::read(&file)?.is_some_and(|stored| stored == bytes) {
-            return Ok(());
-        }
-        store::make_private_parent(&file)?;
-        store::write_atomically(&file, &bytes)
+        save(&file("turn", session, project), self)
+    }
+}
+
+/// The files before the agent touched them, so the owner's earlier edits are in it. It is kept apart from its turn,
+/// because it grows with the uncommitted files and does not change.
+#[derive(Clone, Debug)]
+pub struct Baseline {
+    pub files: Snapshot,
+    /// `None` if the turn's start was missed.
+    pub at: Option<Timestamp>,
+}
+
+impl Baseline {
+    pub fn load(session: &Session, project: &Project) -> Result<Option<Self>> {
+        let at = store::modified(&file("baseline", session, project).with_extension(TAKEN));
+        Ok(load(&file("baseline", session, project))?.map(|files| Self { files, at }))
     }
 
-    /// Saves a turn that begins now.
-    pub fn start(&self, session: &Session, project: &Project) -> Result<()> {
-        self.save(session, project)?;
-        store::touch(&Self::file(session, project).with_extension(STARTED))
+    /// Saves the files as they are now.
+    pub fn mark(files: &Snapshot, session: &Session, project: &Project) -> Result<()> {
+        let file = file("baseline", session, project);
+        save(&file, files).and_then(|()| store::touch(&file.with_extension(TAKEN)))
     }
 
-    pub fn started(session: &Session, project: &Project) -> Option<Timestamp> {
-        store::modified(&Self::file(session, project).with_extension(STARTED))
+    /// Saves the files as they must have been.
+    pub fn assume(files: Snapshot, session: &Session, project: &Project) -> Result<Self> {
+        save(&file("baseline", session, project), &files).map(|()| Self { files, at: None })
     }
+}
 
-    /// A session can move between worktrees, and has a turn in each.
-    fn file(session: &Session, project: &Project) -> PathBuf {
-        session.file(&format!("turn-{}.json", store::key(project.root.as_os_str().as_encoded_bytes())))
+/// A record that cannot be understood counts as none: it serves one turn, and must not outlast it as an error.
+fn load<T: Format>(file: &Path) -> Result<Option<T>> {
+    Ok(store::read(file)?.and_then(|bytes| store::decode(file, &bytes).ok()))
+}
+
+fn save<T: Format>(file: &Path, body: &T) -> Result<()> {
+    let bytes = store::encode(file, body)?;
+    if store::read(file)?.is_some_and(|stored| stored == bytes) {
+        return Ok(());
     }
+    store::make_private_parent(file)?;
+    store::write_atomically(file, &bytes)
+}
+
+/// A session can move between worktrees, and has a turn in each.
+fn file(kind: &str, session: &Session, project: &Project) -> PathBuf {
+    session.file(&format!("{kind}-{}.json", store::key(project.root.as_os_str().as_encoded_bytes())))
 }
 
 /// The last turn that changed something.
@@ -82,7 +104,7 @@ pub struct LastTurn {
     pub line: String,
 }
 
-impl store::Format for LastTurn {
+impl Format for LastTurn {
     const VERSION: u32 = 1;
 }
 

@@ -1,30 +1,28 @@
 //! A turn begins: the owner's unsaved work is copied before the agent can run anything that the guard cannot read.
 
-use std::{panic, thread};
-
 use bearing_model::Reply;
 use bearing_model::text::shortened;
 use bearing_workspace::checkpoint::{Cause, Checkpoints, Wanted};
 use bearing_workspace::git::Status;
 use bearing_workspace::session::Session;
-use bearing_workspace::{Dirs, Error, Project, Result};
+use bearing_workspace::{Dirs, Error, Project, Result, parallel};
 
 use crate::hook::Hook;
 use crate::{message, turn};
 
-/// With fewer uncommitted files than this, a thread costs more than it saves.
-const MANY_FILES: usize = 200;
-
 pub fn handle(hook: &Hook) -> Result<Reply> {
     let (Some(dirs), Some(session)) = (hook.state(), hook.session()) else { return Ok(Reply::default()) };
     let project = &hook.project;
+    let status = || project.git.as_ref().map(|_| project.git().status_with_ignored(&[]));
+    let (status, beginning) = parallel::join(status, || turn::beginning(hook));
+    let mark = |status| beginning?.map_or(Ok(()), |turn| turn.mark(status));
     // Outside git, and with no git, nothing says which files are unsaved.
-    let (marked, notice) = match project.git.as_ref().map(|_| project.git().status_with_ignored(&[])) {
-        None | Some(Err(Error::NoGit(_))) => (turn::mark(hook, None), Ok(None)),
-        Some(Err(error)) => (turn::mark(hook, None), Ok(Some(message::no_checkpoint(&error.to_string())))),
+    let (marked, notice) = match &status {
+        None | Some(Err(Error::NoGit(_))) => (mark(None), Ok(None)),
+        Some(Err(error)) => (mark(None), Ok(Some(message::no_checkpoint(&error.to_string())))),
         Some(Ok(status)) => {
-            let (mark, copy) = (|| turn::mark(hook, Some(&status)), || copy_unsaved(project, dirs, &session, &status));
-            if status.changed.len() < MANY_FILES { (mark(), copy()) } else { at_once(mark, copy) }
+            let (mark, copy) = (|| mark(Some(status)), || copy_unsaved(project, dirs, &session, status));
+            if status.changed.len() < parallel::MANY { (mark(), copy()) } else { parallel::join(mark, copy) }
         }
     };
     let notice = notice?;
@@ -40,11 +38,4 @@ fn copy_unsaved(project: &Project, dirs: &Dirs, session: &Session, status: &Stat
         let name = shortened(&path.strip_prefix(&project.root).unwrap_or(path).to_string_lossy(), 80);
         format!("Bearing: {name} is too large for a checkpoint or unreadable, so `bearing undo` cannot restore it.")
     }))
-}
-
-fn at_once<A: Send, B>(first: impl FnOnce() -> A + Send, second: impl FnOnce() -> B) -> (A, B) {
-    thread::scope(|scope| {
-        let (first, second) = (scope.spawn(first), second());
-        (first.join().unwrap_or_else(|cause| panic::resume_unwind(cause)), second)
-    })
 }

@@ -2,7 +2,7 @@
 //! event cannot carry it, `channels` sends it with a later one.
 
 use bearing_model::{Answer, Reply};
-use bearing_workspace::{Result, sweep};
+use bearing_workspace::{Result, parallel, sweep};
 
 use crate::hook::Hook;
 use crate::{briefing, turn};
@@ -12,8 +12,10 @@ pub fn handle(hook: &Hook) -> Result<Reply> {
     if !hook.settings().activated {
         return kept.map(|()| Reply::default());
     }
-    let status = hook.project.git.as_ref().and_then(|_| hook.project.git().status().ok());
+    let status = || hook.project.git.as_ref().and_then(|_| hook.project.git().status().ok());
+    let (status, beginning) = parallel::join(status, || turn::beginning(hook));
+    let marked = beginning.and_then(|turn| turn.map_or(Ok(()), |turn| turn.mark(status.as_ref())));
     // The agent needs the protocol even when Bearing's state cannot be kept.
-    let notice = kept.and(turn::mark(hook, status.as_ref())).err().map(|error| format!("Bearing: {error}."));
+    let notice = kept.and(marked).err().map(|error| format!("Bearing: {error}."));
     Ok(Reply { answer: Answer::Context(briefing::for_session(hook, status.as_ref())), notice })
 }

@@ -5,10 +5,11 @@ use std::collections::HashSet;
 use bearing_catalogue::secrets::mask;
 use bearing_model::{Answer, Ending, Reply};
 use bearing_policy::closeout::{self, Closeout, Judgement, Stop, Work};
+use bearing_workspace::receipts::Receipts;
 use bearing_workspace::session::{Call, Session};
-use bearing_workspace::snapshot::{Difference, Snapshot};
-use bearing_workspace::turn::{LastTurn, Phase, Turn};
-use bearing_workspace::{Dirs, Result, receipts};
+use bearing_workspace::snapshot::Snapshot;
+use bearing_workspace::turn::{Baseline, LastTurn, Phase, Turn};
+use bearing_workspace::{Dirs, Result, parallel};
 
 use crate::hook::Hook;
 
@@ -21,10 +22,25 @@ pub fn handle(hook: &Hook, ending: Ending) -> Result<Reply> {
     if !hook.settings().activated && !matches!(&stored, Ok(Some(turn)) if turn.phase != Phase::Over) {
         return Ok(Reply::default());
     }
-    let files = Snapshot::take_in_hook(&hook.project, dirs, None)?;
-    let mut turn = stored?.map_or_else(|| unmarked_turn(hook, &session, &files), Ok)?;
-    let changes = files.work_since(&turn.baseline, Turn::started(&session, &hook.project), &hook.project)?;
-    let closeout = judge(hook, dirs, &turn, &files, &changes, ending)?;
+    let project = &hook.project;
+    let earlier = || (Baseline::load(&session, project), Receipts::load(project, &hook.settings().checks));
+    let (files, (baseline, receipts)) = parallel::join(|| Snapshot::take_in_hook(project, dirs), earlier);
+    let files = files?;
+    let mut turn = stored?.unwrap_or_else(|| Turn::begin(hook.settings().checks.clone()));
+    let baseline = baseline?.map_or_else(|| missed_baseline(hook, &session, &files), Ok)?;
+    let changes = files.work_since(&baseline.files, baseline.at, project)?;
+    let closeout = match changes.as_slice() {
+        [] => Closeout::Nothing,
+        changes => {
+            let journey = &crate::journey::view(project, dirs, &files, changes)?;
+            let work = Work { changes, checks: &receipts.standings(&files), checks_before: &turn.checks, journey };
+            judge(
+                hook,
+                &work,
+                &Stop { ending, sent_back: &turn.sent_back, files: &files.key(), bearing: &hook.bearing() },
+            )
+        }
+    };
 
     turn.phase = if ending == Ending::BackgroundPending { Phase::Open } else { Phase::Over };
     if let Closeout::SendBack { situation, .. } = &closeout {
@@ -47,39 +63,22 @@ pub fn handle(hook: &Hook, ending: Ending) -> Result<Reply> {
 }
 
 /// For a turn whose start was missed, as when the project was activated in it: the files that its calls wrote count.
-fn unmarked_turn(hook: &Hook, session: &Session, files: &Snapshot) -> Result<Turn> {
+fn missed_baseline(hook: &Hook, session: &Session, files: &Snapshot) -> Result<Baseline> {
     let (journal, since) = (session.journal()?, session.last_prompt());
     let calls = journal.calls.iter().filter(|call| Some(call.start.at) >= since);
     let written: HashSet<_> = calls.flat_map(Call::written).collect();
-    let baseline = files.without_edits(|path| written.contains(hook.project.root.join(path).as_path()));
-    Ok(Turn::begin(baseline, hook.settings().checks.clone()))
+    let files = files.without_edits(|path| written.contains(hook.project.root.join(path).as_path()));
+    Baseline::assume(files, session, &hook.project)
 }
 
-fn judge(
-    hook: &Hook,
-    dirs: &Dirs,
-    turn: &Turn,
-    files: &Snapshot,
-    changes: &[Difference],
-    ending: Ending,
-) -> Result<Closeout> {
-    if changes.is_empty() {
-        return Ok(Closeout::Nothing);
-    }
-    let work = Work {
-        changes,
-        checks: &receipts::standings(&hook.project, &hook.settings().checks, files),
-        checks_before: &turn.checks,
-        journey: &crate::journey::view(&hook.project, dirs, files, changes)?,
-    };
-    let stop = Stop { ending, sent_back: &turn.sent_back, files: &files.key(), bearing: &hook.bearing() };
+fn judge(hook: &Hook, work: &Work<'_>, stop: &Stop<'_>) -> Closeout {
     let broken = hook.config().problems.iter().find(|problem| problem.file == hook.project.config_file());
-    Ok(match (closeout::at_stop(&work, &stop), broken) {
+    match (closeout::at_stop(work, stop), broken) {
         (Closeout::Judged(_), Some(problem)) => {
             Closeout::Judged(Judgement { verified: false, line: format!("not verified: {problem}") })
         }
         (closeout, _) => closeout,
-    })
+    }
 }
 
 /// Keeps the judgement for `bearing status`, and returns its line.

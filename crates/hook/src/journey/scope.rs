@@ -147,7 +147,7 @@ impl<'a> Checkout<'a> {
                 }
             }
         }
-        let now = Snapshot::take_in_hook(&self.project, self.dirs, None)?;
+        let now = Snapshot::take_in_hook(&self.project, self.dirs)?;
         Ok(Some(Closer { drift: watch.drift(&self.project, self.dirs, &journey, &now)?, journey, now }))
     }
 

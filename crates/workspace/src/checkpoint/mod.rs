@@ -3,9 +3,13 @@
 //! A checkpoint is a numbered list. Content is stored once, under its hash, for all of a project's worktrees.
 
 pub(crate) mod capture;
+mod compare;
+pub(crate) mod pages;
 mod prune;
 mod refs;
 mod restore;
+mod staged;
+mod wanted;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -14,12 +18,14 @@ use bearing_model::StoredPath;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-pub use capture::{LARGEST_FILE, Saved, Wanted};
+pub use capture::Saved;
+pub use compare::{Comparison, Standing};
 pub(crate) use prune::prune;
 pub use refs::Dropped;
 pub use restore::Contents;
+pub use wanted::{LARGEST_FILE, Wanted};
 
-use crate::{Dirs, GitDirs, Project, Result, store};
+use crate::{Dirs, GitDirs, Project, Result, Stat, store};
 
 const FOLDER: &str = "checkpoints";
 
@@ -30,7 +36,11 @@ pub struct Checkpoint {
     /// The checkout that the session worked in.
     pub root: StoredPath,
     pub cause: Cause,
-    pub items: Vec<Item>,
+    /// The names of the pages that list its files.
+    #[serde(default)]
+    pages: Vec<String>,
+    /// What is on no page.
+    items: Vec<Item>,
     /// What was too large, or could not be read.
     pub left_out: Vec<StoredPath>,
 }
@@ -148,17 +158,6 @@ impl Shelf {
     fn holds(&self, name: &str, size: u64) -> bool {
         self.object(name).metadata().is_ok_and(|copy| copy.len() == size)
     }
-
-    /// Stores content under a name, unless it is there. Returns the bytes added.
-    fn put(&self, name: &str, content: &[u8]) -> Result<u64> {
-        if self.holds(name, content.len() as u64) {
-            return Ok(0);
-        }
-        let file = self.object(name);
-        store::make_private_parent(&file)?;
-        store::write_atomically(&file, content)?;
-        Ok(content.len() as u64)
-    }
 }
 
 fn hash(content: &[u8]) -> String {
@@ -166,7 +165,7 @@ fn hash(content: &[u8]) -> String {
 }
 
 /// A file's bytes, or a link's target.
-fn content_of(path: &Path) -> std::io::Result<Vec<u8>> {
+fn content_of(path: &Path, file: Stat) -> std::io::Result<Vec<u8>> {
     use std::os::unix::ffi::OsStringExt;
-    if path.is_symlink() { Ok(path.read_link()?.into_os_string().into_vec()) } else { std::fs::read(path) }
+    if file.is_link() { Ok(path.read_link()?.into_os_string().into_vec()) } else { std::fs::read(path) }
 }

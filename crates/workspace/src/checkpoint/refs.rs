@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use bearing_model::Effect;
 
-use super::{Checkpoint, Checkpoints, Item, Kind, LARGEST_FILE, hash};
+use super::capture::Draft;
+use super::{Item, Kind, LARGEST_FILE, hash};
 use crate::Result;
 use crate::disk::stashes;
 use crate::git::Git;
@@ -28,9 +29,8 @@ impl Dropped {
     }
 }
 
-impl Checkpoints {
-    /// Returns the bytes added.
-    pub(super) fn copy_refs(&self, dropped: &[Dropped], new: &mut Checkpoint) -> Result<u64> {
+impl Draft<'_> {
+    pub(super) fn add_refs(&mut self, dropped: &[Dropped]) -> Result<()> {
         let mut elsewhere = Vec::new();
         let mut kept = Vec::new();
         let mut tips: Vec<(&Path, Kind)> = Vec::new();
@@ -54,11 +54,11 @@ impl Checkpoints {
             }
         }
         elsewhere.extend(["--branches", "--remotes", "--tags"].map(str::to_owned).into_iter().chain(kept));
-        tips.into_iter().map(|(repo, kind)| self.copy_ref(repo, kind, &elsewhere, new)).sum()
+        tips.into_iter().try_for_each(|(repo, kind)| self.add_ref(repo, kind, &elsewhere))
     }
 
-    fn copy_ref(&self, repo: &Path, kind: Kind, elsewhere: &[String], new: &mut Checkpoint) -> Result<u64> {
-        let (Kind::Branch { commit, .. } | Kind::Stash { commit, .. }) = &kind else { return Ok(0) };
+    fn add_ref(&mut self, repo: &Path, kind: Kind, elsewhere: &[String]) -> Result<()> {
+        let (Kind::Branch { commit, .. } | Kind::Stash { commit, .. }) = &kind else { return Ok(()) };
         let git = Git::at(repo);
         let only_here = |options: &[&str]| {
             let walk = [&["rev-list", "--objects", "--ignore-missing"], options, &[commit, "--not"]].concat();
@@ -66,15 +66,17 @@ impl Checkpoints {
         };
         let size = only_here(&["--disk-usage"])?.parse().unwrap_or(u64::MAX);
         if size > LARGEST_FILE {
-            new.left_out.push(repo.join(".git").into());
+            self.checkpoint.left_out.push(repo.join(".git").into());
         }
         if size == 0 || size > LARGEST_FILE {
-            return Ok(0);
+            return Ok(());
         }
         let objects = only_here(&["--no-object-names"])? + "\n";
         let pack = git.fed(&["pack-objects", "--quiet", "--stdout"], objects.as_bytes())?;
-        let item = new.items.push_mut(Item { path: repo.to_owned().into(), kind, object: hash(&pack) });
-        self.shelf.put(&item.object, &pack)
+        let object = hash(&pack);
+        self.put(&object, &pack)?;
+        self.checkpoint.items.push(Item { path: repo.to_owned().into(), kind, object });
+        Ok(())
     }
 }
 

@@ -4,38 +4,14 @@ use std::ffi::OsStr;
 use std::fs::{self, Permissions};
 use std::io::Write;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
-use super::{Checkpoints, Item, Kind, LARGEST_FILE, content_of, hash, refs};
-use crate::disk::stashes;
+use super::{Checkpoints, Item, Kind, hash, refs};
 use crate::git::Git;
 use crate::{Error, IoContext, Project, Result};
 
 impl Item {
-    /// Whether restoring it would change nothing, or would wind back a repository that is still there.
-    pub fn is_in_place(&self) -> bool {
-        if self.git_folder().is_some_and(|git| git.join("HEAD").exists()) {
-            return true;
-        }
-        let holds_it = |file: &fs::Metadata| {
-            file.len() <= LARGEST_FILE && content_of(&self.path).is_ok_and(|content| hash(&content) == self.object)
-        };
-        let there = self.path.symlink_metadata();
-        let git = Git::at(&self.path);
-        match &self.kind {
-            Kind::File { mode } => there.is_ok_and(|it| it.is_file() && it.mode() & 0o7777 == *mode && holds_it(&it)),
-            Kind::Link => there.is_ok_and(|it| it.is_symlink() && holds_it(&it)),
-            // With no repository there is no index to put it in.
-            Kind::Staged { .. } => self.checkout().is_none_or(|checkout| {
-                let entry = checkout.git().text(&[Path::new("ls-files"), Path::new("-s"), Path::new("--"), &self.path]);
-                entry.is_ok_and(|entry| entry.contains(&self.object))
-            }),
-            Kind::Branch { commit, .. } => refs::is_on_a_branch(git, commit),
-            Kind::Stash { commit, .. } => stashes::list(git).is_ok_and(|all| all.iter().any(|it| it.commit == *commit)),
-        }
-    }
-
     /// Whether it takes the place of a file, in the working tree or in the index.
     pub fn is_file(&self) -> bool {
         matches!(self.kind, Kind::File { .. } | Kind::Link | Kind::Staged { .. })
@@ -52,11 +28,11 @@ impl Item {
     }
 
     /// The `.git` folder that it is a part of.
-    fn git_folder(&self) -> Option<&Path> {
+    pub(super) fn git_folder(&self) -> Option<&Path> {
         self.path.ancestors().skip(1).find(|above| above.ends_with(".git"))
     }
 
-    fn checkout(&self) -> Option<Project> {
+    pub(super) fn checkout(&self) -> Option<Project> {
         Project::checkout_of(self.path.parent()?)
     }
 }

@@ -2,6 +2,7 @@
 
 mod branches;
 mod history;
+mod scan;
 pub(crate) mod stashes;
 mod unsaved;
 
@@ -14,7 +15,7 @@ use std::{env, fs, slice};
 
 use bearing_model::{Entry, Facts, History, Holding, Places, Text, Unknown, Unsaved};
 
-use crate::git::State;
+use crate::git::{Changed, State};
 use crate::session::{Ownership, Session, Stashing};
 use crate::{Dirs, Project};
 
@@ -34,9 +35,9 @@ pub struct Disk {
     ownership: OnceCell<Ownership>,
     searches: Cell<usize>,
     places: OnceCell<Places>,
-    scans: RefCell<HashMap<PathBuf, unsaved::Scan>>,
+    scans: RefCell<Vec<scan::Scan>>,
     /// By folder. A discard of thousands of files asks for each of them.
-    checkouts: RefCell<HashMap<PathBuf, Option<PathBuf>>>,
+    checkouts: RefCell<HashMap<OsString, Option<PathBuf>>>,
     git_settings: RefCell<HashMap<PathBuf, HashMap<String, String>>>,
 }
 
@@ -93,7 +94,8 @@ impl Disk {
 
     /// Whether the path is an edited file of which HEAD has a version.
     pub(crate) fn is_committed_file(&self, path: &Path) -> bool {
-        matches!(self.state(path), Ok(Some(State::Tracked { committed: Some(_), submodule: false, .. })))
+        let is_it = |it: &Changed| matches!(it.state, State::Tracked { committed: Some(_), submodule: false, .. });
+        self.with_changed(path, is_it) == Ok(Some(true))
     }
 
     fn ownership(&self) -> Option<&Ownership> {
@@ -102,9 +104,7 @@ impl Disk {
 
     /// How git sees a path; `None` if it is clean or outside git.
     pub fn state(&self, path: &Path) -> Result<Option<State>, Unknown> {
-        let Some(root) = path.parent().and_then(|parent| self.checkout(parent)) else { return Ok(None) };
-        let mut items = self.changed_in(&root, &[path])?.into_iter();
-        Ok(items.find(|(item, _)| item == path).map(|(_, state)| state))
+        self.with_changed(path, |changed| changed.state.clone())
     }
 }
 
@@ -160,7 +160,7 @@ impl Facts for Disk {
     }
 
     fn checkout(&self, path: &Path) -> Option<PathBuf> {
-        if let Some(known) = self.checkouts.borrow().get(path) {
+        if let Some(known) = self.checkouts.borrow().get(path.as_os_str()) {
             return known.clone();
         }
         // A link to a checkout belongs to the folder that holds the link.
@@ -168,7 +168,7 @@ impl Facts for Disk {
             return self.checkout(path.parent()?);
         }
         let root = Project::checkout_of(path).map(|checkout| checkout.root);
-        self.checkouts.borrow_mut().insert(path.to_owned(), root.clone());
+        self.checkouts.borrow_mut().insert(path.into(), root.clone());
         root
     }
 

@@ -1,58 +1,15 @@
-//! What no commit holds, from as few and as narrow `git status` calls as will do.
+//! What no commit holds.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
 use bearing_model::{Facts, Holding, Unknown, Unsaved};
 
 use super::Disk;
-use crate::Project;
-use crate::git::{Changed, Git, State};
-
-/// Git tests every file against every pathspec, so past this many the whole checkout is cheaper.
-const MOST_PATHSPECS: usize = 32;
-/// A command that names many files asks about each in turn.
-const MOST_NARROW_CALLS: usize = 2;
-
-/// What git has said so far about one checkout. Paths are absolute.
-#[derive(Debug, Default)]
-pub(super) struct Scan {
-    covered: BTreeSet<PathBuf>,
-    items: BTreeMap<PathBuf, State>,
-    calls: usize,
-}
-
-impl Scan {
-    fn cover(&mut self, root: &Path, paths: &[&Path]) -> Result<(), Unknown> {
-        let is_new = |path: &&Path| !path.ancestors().any(|above| self.covered.contains(above));
-        let mut scopes: Vec<&Path> = paths.iter().copied().filter(is_new).collect();
-        if scopes.is_empty() {
-            return Ok(());
-        }
-        if scopes.len() > MOST_PATHSPECS || self.calls >= MOST_NARROW_CALLS || scopes.contains(&root) {
-            scopes = vec![root];
-        }
-        let pathspecs = scopes.iter().filter(|&&scope| scope != root).filter_map(|scope| scope.strip_prefix(root).ok());
-        let status = Git::at(root).status_with_ignored(&pathspecs.collect::<Vec<_>>())?;
-        let holding = status.changed.into_iter().filter(|changed| holding(&changed.state).is_some());
-        self.items.extend(holding.map(|Changed { path, state }| (root.join(path), state)));
-        self.covered.extend(scopes.into_iter().map(Path::to_owned));
-        self.calls += 1;
-        Ok(())
-    }
-
-    fn below(&self, path: &Path) -> Vec<(PathBuf, State)> {
-        let ignored_above = path.ancestors().skip(1).any(|above| self.items.get(above) == Some(&State::Ignored));
-        if ignored_above {
-            return path.symlink_metadata().map(|_| (path.to_owned(), State::Ignored)).into_iter().collect();
-        }
-        let from_here = self.items.range::<Path, _>((Bound::Included(path), Bound::Unbounded));
-        let below = from_here.take_while(|(item, _)| item.starts_with(path));
-        below.map(|(item, state)| (item.clone(), state.clone())).collect()
-    }
-}
+use super::scan::Scan;
+use crate::git::{Changed, State};
+use crate::{Project, Stat};
 
 impl Disk {
     pub(super) fn unsaved_below(&self, paths: &[PathBuf]) -> Result<Vec<Unsaved>, Unknown> {
@@ -61,26 +18,29 @@ impl Disk {
             let outside = || Unknown(format!("{} is not in a git repository", path.display()));
             by_checkout.entry(self.checkout(path).ok_or_else(outside)?).or_default().push(path);
         }
-        let mut found = BTreeMap::new();
+        let mut found = Vec::new();
         for (root, paths) in by_checkout {
             self.collect(&root, &paths, &mut found)?;
         }
-        Ok(found.into_iter().map(|(path, holding)| Unsaved { path, holding }).collect())
+        found.sort_by(|one, other| one.path.as_os_str().cmp(other.path.as_os_str()));
+        found.dedup_by(|one, other| one.path.as_os_str() == other.path.as_os_str());
+        Ok(found)
     }
 
     /// Submodules and linked worktrees keep their commits elsewhere, so they count for what is unsaved inside them.
     /// A nested repository would lose its history too, and stays one item.
-    fn collect(&self, root: &Path, paths: &[&Path], found: &mut BTreeMap<PathBuf, Holding>) -> Result<(), Unknown> {
+    fn collect(&self, root: &Path, paths: &[&Path], found: &mut Vec<Unsaved>) -> Result<(), Unknown> {
         let mut inner = Vec::new();
         let mut ignored = BTreeSet::new();
-        for (path, state) in self.changed_in(root, paths)? {
-            if is_linked_checkout(&path) {
-                inner.push(path);
-            } else if let Some(holding) = holding(&state) {
+        let mut add = |Changed { path, state, file }: &Changed| {
+            if file.is_some_and(Stat::is_folder) && is_linked_checkout(path) {
+                inner.push(path.clone());
+            } else if let Some(holding) = holding(state) {
                 ignored.extend((holding == Holding::Ignored).then(|| path.clone()));
-                found.insert(path, holding);
+                found.push(Unsaved { path: path.clone(), holding });
             }
-        }
+        };
+        self.scanned(root, paths, |scan| paths.iter().for_each(|path| scan.each_below(path, &mut add)))?;
         if !ignored.is_empty() {
             let is_hidden = |tree: &PathBuf| tree.ancestors().any(|above| ignored.contains(above));
             inner.extend(worktrees(root).into_iter().filter(is_hidden));
@@ -88,15 +48,28 @@ impl Disk {
         inner.iter().try_for_each(|checkout| self.collect(checkout, &[checkout], found))
     }
 
-    pub(super) fn changed_in(&self, root: &Path, paths: &[&Path]) -> Result<Vec<(PathBuf, State)>, Unknown> {
+    /// Looks at what git says of a path; `None` if it is clean or outside git.
+    pub(crate) fn with_changed<T>(&self, path: &Path, look: impl FnOnce(&Changed) -> T) -> Result<Option<T>, Unknown> {
+        // A discard of thousands of files asks about each of them, and git has named them all.
+        if let Some(changed) = self.scans.borrow().iter().find_map(|scan| scan.listed(path)) {
+            return Ok(Some(look(changed)));
+        }
+        let Some(root) = path.parent().and_then(|parent| self.checkout(parent)) else { return Ok(None) };
+        self.scanned(&root, &[path], |scan| scan.at(path).map(|changed| look(&changed)))
+    }
+
+    fn scanned<T>(&self, root: &Path, paths: &[&Path], read: impl FnOnce(&Scan) -> T) -> Result<T, Unknown> {
         let mut scans = self.scans.borrow_mut();
-        let scan = scans.entry(root.to_owned()).or_default();
-        scan.cover(root, paths)?;
-        Ok(paths.iter().flat_map(|path| scan.below(path)).collect())
+        let scan = match scans.iter_mut().find(|scan| scan.root == root) {
+            Some(scan) => scan,
+            None => scans.push_mut(Scan::new(root)),
+        };
+        scan.cover(paths)?;
+        Ok(read(scan))
     }
 }
 
-fn holding(state: &State) -> Option<Holding> {
+pub(super) fn holding(state: &State) -> Option<Holding> {
     match *state {
         State::Untracked => Some(Holding::Untracked),
         State::Ignored => Some(Holding::Ignored),
@@ -110,7 +83,7 @@ fn holding(state: &State) -> Option<Holding> {
 }
 
 fn is_linked_checkout(path: &Path) -> bool {
-    path.join(".git").is_file() && !path.is_symlink() && Project::checkout_of(path).is_some_and(|it| it.root == path)
+    path.join(".git").is_file() && Project::checkout_of(path).is_some_and(|it| it.root == path)
 }
 
 /// The repository's linked worktrees that still exist.

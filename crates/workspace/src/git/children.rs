@@ -27,7 +27,7 @@ pub fn end_all() -> impl Sized {
     running
 }
 
-pub(crate) fn output(mut git: Command, input: &[u8]) -> io::Result<Output> {
+pub(crate) fn output(mut git: Command, input: &[u8], meanwhile: impl FnOnce()) -> io::Result<Output> {
     if !input.is_empty() {
         git.stdin(Stdio::piped());
     }
@@ -38,6 +38,7 @@ pub(crate) fn output(mut git: Command, input: &[u8]) -> io::Result<Output> {
             // A git that stops reading says why in its exit status.
             scope.spawn(move || stdin.write_all(input));
         }
+        meanwhile();
         child.wait_with_output()
     });
     if let Some(running) = running().as_mut() {

@@ -44,9 +44,13 @@ impl<'a> Git<'a> {
 
     /// Like `bytes`, with `input` on standard input.
     pub fn fed<S: AsRef<OsStr>>(&self, args: &[S], input: &[u8]) -> Result<Vec<u8>> {
+        self.run(args, input, || ())
+    }
+
+    fn run<S: AsRef<OsStr>>(&self, args: &[S], input: &[u8], meanwhile: impl FnOnce()) -> Result<Vec<u8>> {
         let mut git = self.command();
         git.args(args);
-        let output = children::output(git, input).map_err(Error::NoGit)?;
+        let output = children::output(git, input, meanwhile).map_err(Error::NoGit)?;
         if output.status.success() {
             return Ok(output.stdout);
         }

@@ -1,11 +1,12 @@
 //! One `git status` call, parsed.
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use super::{Git, with_paths};
-use crate::Result;
+use crate::{Result, Stat, parallel};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Status {
@@ -22,6 +23,8 @@ pub struct Changed {
     /// Relative to the checkout's root. A folder stands for a submodule, a nested repository or an ignored tree.
     pub path: PathBuf,
     pub state: State,
+    /// What was at the path just after git had looked.
+    pub file: Option<Stat>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,34 +47,47 @@ pub enum State {
 impl Git<'_> {
     /// What differs from HEAD, in the whole checkout.
     pub fn status(&self) -> Result<Status> {
-        self.status_with(&[], &[])
+        self.status_while(|| ())
+    }
+
+    /// The same, and something to do while git runs.
+    pub fn status_while(&self, meanwhile: impl FnOnce()) -> Result<Status> {
+        self.status_with(&[], &[], meanwhile)
     }
 
     /// What differs from HEAD at or below the paths, whether or not git watches it, and what is ignored there.
     pub fn status_with_ignored(&self, paths: &[&Path]) -> Result<Status> {
-        let mut status = self.status_with(&["--ignored=matching"], paths)?;
-        self.unwatched_edits(paths)?.into_iter().for_each(|edit| status.add_unwatched(edit));
+        let mut may_hide_edits = false;
+        let mut status = self.status_with(&["--ignored=matching"], paths, || may_hide_edits = self.may_hide_edits())?;
+        if may_hide_edits {
+            status.add_unwatched(self.unwatched_edits(paths)?);
+        }
         Ok(status)
     }
 
-    fn status_with(&self, options: &[&str], paths: &[&Path]) -> Result<Status> {
+    fn status_with(&self, options: &[&str], paths: &[&Path], meanwhile: impl FnOnce()) -> Result<Status> {
         let fixed = ["status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "-uall"];
         let args = with_paths(&[&fixed[..], &["--ignore-submodules=none"], options].concat(), paths.iter().copied());
         let mut status = Status::default();
-        for record in self.bytes(&args)?.split(|&byte| byte == 0) {
-            status.read(record);
+        let (output, mut start) = (self.run(&args, &[], meanwhile)?, 0);
+        for end in memchr::memchr_iter(0, &output) {
+            status.read(output.get(start..end).unwrap_or_default());
+            start = end + 1;
         }
+        parallel::for_each(&mut status.changed, |changed| changed.file = Stat::at(&self.root.join(&changed.path)));
         Ok(status)
     }
 }
 
 impl Status {
-    /// Git has listed the file already if it is also staged.
-    fn add_unwatched(&mut self, edit: Changed) {
-        match self.changed.iter_mut().find(|listed| listed.path == edit.path) {
-            Some(Changed { state: State::Tracked { unstaged, .. }, .. }) => *unstaged = true,
-            _ => self.changed.push(edit),
+    fn add_unwatched(&mut self, mut edits: BTreeMap<PathBuf, Changed>) {
+        // Git has listed a file already if it is also staged.
+        for listed in &mut self.changed {
+            if let State::Tracked { unstaged, .. } = &mut listed.state {
+                *unstaged |= edits.remove(&listed.path).is_some();
+            }
         }
+        self.changed.extend(edits.into_values());
     }
 
     fn read(&mut self, record: &[u8]) {
@@ -111,6 +127,6 @@ impl Status {
             _ => return,
         };
         let path = OsStr::from_bytes(path.strip_suffix(b"/").unwrap_or(path));
-        self.changed.push(Changed { path: path.into(), state });
+        self.changed.push(Changed { path: path.into(), state, file: None });
     }
 }

@@ -1,37 +1,43 @@
 //! Edits to files marked assume-unchanged or skip-worktree, which `git status` passes over.
 
+use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Changed, Git, State, with_paths};
 use crate::snapshot::records;
-use crate::{Project, Result};
+use crate::{Project, Result, Stat};
 
 /// Keeps a command line within the system's limit.
 const FILES_IN_A_CALL: usize = 200;
 
 impl Git<'_> {
-    /// Git overwrites an assume-unchanged file like any other, and leaves a skip-worktree file alone as if ignored.
-    pub(super) fn unwatched_edits(&self, paths: &[&Path]) -> Result<Vec<Changed>> {
+    /// Spares most checkouts a second git.
+    pub(super) fn may_hide_edits(&self) -> bool {
         let index = Project::checkout_of(self.root).and_then(|checkout| fs::read(checkout.git?.own.join("index")).ok());
-        if index.is_none_or(|index| marks_nothing(&index) == Some(true)) {
-            return Ok(Vec::new());
-        }
+        index.is_some_and(|index| marks_nothing(&index) != Some(true))
+    }
+
+    /// Git overwrites an assume-unchanged file like any other, and leaves a skip-worktree file alone as if ignored.
+    pub(super) fn unwatched_edits(&self, paths: &[&Path]) -> Result<BTreeMap<PathBuf, Changed>> {
         let listing = self.bytes(&with_paths(&["ls-files", "-v", "--stage", "-z"], paths.iter().copied()))?;
-        let is_file = |path: &Path| self.root.join(path).symlink_metadata().is_ok_and(|it| it.is_file());
+        let is_file = |path: &Path| Stat::at(&self.root.join(path)).is_some_and(Stat::is_file);
         let marked: Vec<_> =
             records(&listing).filter(|([tag, ..], path)| matches!(*tag, "h" | "s" | "S") && is_file(path)).collect();
-        let mut edits = Vec::new();
+        let mut edits = BTreeMap::new();
         for files in marked.chunks(FILES_IN_A_CALL) {
             let ids = self.text(&with_paths(&["hash-object"], files.iter().map(|&(_, path)| path)))?;
             let edited = files.iter().zip(ids.lines()).filter(|(([.., indexed], _), now)| indexed != now);
-            edits.extend(edited.map(|(&(columns, path), _)| Changed { path: path.to_owned(), state: state(columns) }));
+            for (&(columns, path), _) in edited {
+                let file = Stat::at(&self.root.join(path));
+                edits.insert(path.to_owned(), Changed { path: path.to_owned(), state: state(columns), file });
+            }
         }
         Ok(edits)
     }
 }
 
-/// Spares most checkouts a second git. `None` for any index but the usual kind: version 2, with SHA-1, in one file.
+/// `None` for any index but the usual kind: version 2, with SHA-1, in one file.
 /// Skip-worktree needs version 3.
 fn marks_nothing(index: &[u8]) -> Option<bool> {
     const FLAGS_AT: usize = 60;

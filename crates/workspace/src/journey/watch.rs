@@ -8,8 +8,7 @@ use bearing_model::{Envelope, Refusal, StoredPath};
 use serde::{Deserialize, Serialize};
 
 use super::{Binding, Folder, Standing, Stored};
-use crate::snapshot::Stamp;
-use crate::{Dirs, Error, Project, Result, store};
+use crate::{Dirs, Error, Project, Result, Stamp, store};
 
 const FILE: &str = "envelope.json";
 

@@ -17,7 +17,7 @@ pub use journal::{Call, Journal, Start, Stashing, Touch};
 pub(crate) use ownership::Ownership;
 pub use version::Version;
 
-use crate::git::{State, Status};
+use crate::git::{Changed, State, Status};
 use crate::{Dirs, IoContext, Project, Result, lines, store};
 use journal::Record;
 
@@ -104,7 +104,9 @@ impl Session {
         // Files are stamped by a clock that runs up to a tick behind.
         let since = self.last_prompt().map(|last| last - jiff::SignedDuration::from_secs(1));
         let loose = status.changed.iter().filter(|it| !matches!(it.state, State::Tracked { committed: Some(_), .. }));
-        let files = loose.filter_map(|changed| {
+        let may_be_new =
+            |it: &&Changed| it.file.is_some_and(|file| since.is_none_or(|since| file.stamp.changed_since(since)));
+        let files = loose.filter(may_be_new).filter_map(|changed| {
             let path = root.join(&changed.path);
             let version = Version::unread(&path.symlink_metadata().ok()?);
             since.is_none_or(|since| version.changed >= since).then(|| (path.into(), version))

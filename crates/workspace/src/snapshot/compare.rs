@@ -70,7 +70,9 @@ fn between(old: &Snapshot, new: &Snapshot, root: &Path) -> Result<Vec<Difference
         return Ok(Vec::new());
     }
     let commits = between_commits(old.head(), new.head(), root)?;
-    let paths: BTreeSet<_> = commits.keys().chain(old.dirty.keys()).chain(new.dirty.keys()).collect();
+    let (was_dirty, is_dirty) = (BTreeSet::from_iter(&old.dirty), BTreeSet::from_iter(&new.dirty));
+    let unlike = was_dirty.symmetric_difference(&is_dirty).map(|&(path, _)| path);
+    let paths: BTreeSet<_> = commits.keys().chain(unlike).collect();
     let mut differences = Vec::new();
     for path in paths.into_iter().filter(|path| !is_own_output(path)) {
         let (was, is) = (old.dirty.get(path), new.dirty.get(path));

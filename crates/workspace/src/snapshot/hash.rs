@@ -3,16 +3,14 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::ffi::OsStr;
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use sha1::{Digest, Sha1};
 
 use super::Blob;
-use super::cache::Stamp;
-use crate::{Project, Result};
+use crate::{Project, Result, Stat};
 
 /// Attributes under which git stores other bytes than a file holds, line endings aside.
 const CONVERSIONS: [&str; 3] = ["filter=", "ident", "working-tree-encoding="];
@@ -33,23 +31,23 @@ impl<'a> Hasher<'a> {
         Self { project, config: OnceCell::new(), converting: HashMap::new() }
     }
 
-    pub fn mode(&self, file: &Metadata, committed: Option<&Blob>) -> u32 {
-        let on_disk = if file.mode() & 0o100 == 0 { Blob::FILE } else { Blob::EXECUTABLE };
+    pub fn mode(&self, file: Stat, committed: Option<&Blob>) -> u32 {
+        let on_disk = if file.is_executable() { Blob::EXECUTABLE } else { Blob::FILE };
         let recorded = committed.map_or(Blob::FILE, |blob| blob.mode);
         if on_disk != recorded && self.is_set("filemode=false") { recorded } else { on_disk }
     }
 
     /// A regular file's id, or `None` if only git can tell.
-    pub fn id(&mut self, path: &Path, file: &Metadata) -> Option<String> {
+    pub fn id(&mut self, path: &Path, file: Stat) -> Option<String> {
         // A file that is too large or cannot be read is known by its stamp.
-        let by_stamp = || Some(id_of(format!("{:?}", Stamp::of(file)).as_bytes()));
-        let opened = File::open(self.project.root.join(path)).ok().filter(|_| file.len() <= LARGEST_FILE);
+        let by_stamp = || Some(id_of(format!("{:?}", file.stamp).as_bytes()));
+        let opened = File::open(self.project.root.join(path)).ok().filter(|_| file.stamp.size() <= LARGEST_FILE);
         let Some(content) = opened else { return by_stamp() };
         let in_git = self.project.git.is_some();
         if in_git && (self.is_set("objectformat=sha256") || self.has_conversions(path)) {
             return None;
         }
-        digest(content, file.len(), |chunk| in_git && chunk.contains(&b'\r')).unwrap_or_else(|_| by_stamp())
+        digest(content, file.stamp.size(), |chunk| in_git && chunk.contains(&b'\r')).unwrap_or_else(|_| by_stamp())
     }
 
     pub fn ids_from_git(&self, paths: &[&Path]) -> Result<Vec<String>> {
@@ -107,5 +105,5 @@ fn header(len: u64) -> Sha1 {
 }
 
 fn hex(sha: Sha1) -> String {
-    sha.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(sha.finalize())
 }

@@ -11,6 +11,7 @@ mod listing;
 mod take;
 mod walk;
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -18,7 +19,6 @@ use bearing_model::StoredPath;
 use serde::{Deserialize, Serialize};
 
 pub use bearing_model::proof::{Difference, Kind};
-pub(crate) use cache::Stamp;
 
 use crate::git::Status;
 use crate::{Dirs, Project, Result, store};
@@ -31,7 +31,7 @@ pub const HANDOFF_DIR: &str = "docs/handoff";
 const CACHE_FILE: &str = "hashes.json";
 
 /// Equal snapshots hold the same content, but the same content can have unequal snapshots: ask `changed_since`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Snapshot {
     /// `None` before the first commit, and outside git.
     head: Option<String>,
@@ -39,7 +39,7 @@ pub struct Snapshot {
     dirty: BTreeMap<StoredPath, Dirty>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 struct Dirty {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     committed: Option<Blob>,
@@ -47,7 +47,7 @@ struct Dirty {
     now: Option<Content>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Content {
     Blob(Blob),
@@ -56,7 +56,7 @@ enum Content {
 }
 
 /// A file, a link or a submodule's commit, as git records it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Blob {
     pub mode: u32,
     pub id: String,
@@ -75,6 +75,25 @@ impl Blob {
     }
 }
 
+/// Takes a snapshot from a status that the caller has. It is quicker for being made while git runs.
+pub struct Camera(Cache);
+
+impl Camera {
+    pub fn in_hook(project: &Project, dirs: &Dirs) -> Self {
+        Self::with_cache_in(Some(project.checkout_state_dir(dirs)))
+    }
+
+    fn with_cache_in(folder: Option<PathBuf>) -> Self {
+        Self(Cache::load(folder.map(|folder| folder.join(CACHE_FILE))))
+    }
+
+    pub fn take(&mut self, project: &Project, status: Option<&Status>) -> Result<Snapshot> {
+        let snapshot = take::project(project, status, &mut self.0)?;
+        self.0.save();
+        Ok(snapshot)
+    }
+}
+
 impl store::Format for Snapshot {
     const VERSION: u32 = 1;
 }
@@ -83,19 +102,18 @@ impl Snapshot {
     /// The checkout as it is now, for a command. Remembers hashes in `.bearing/`.
     pub fn take(project: &Project) -> Result<Self> {
         // A checkout that cannot be written to is read without a cache.
-        Self::with_cache(project, None, project.make_local_dir().ok())
+        Self::with_cache_in(project, project.make_local_dir().ok())
     }
 
-    /// The same for a hook, which writes nothing into a project and may already hold the checkout's status.
-    pub fn take_in_hook(project: &Project, dirs: &Dirs, status: Option<&Status>) -> Result<Self> {
-        Self::with_cache(project, status, Some(project.checkout_state_dir(dirs)))
+    /// The same for a hook, which writes nothing into a project.
+    pub fn take_in_hook(project: &Project, dirs: &Dirs) -> Result<Self> {
+        Self::with_cache_in(project, Some(project.checkout_state_dir(dirs)))
     }
 
-    fn with_cache(project: &Project, status: Option<&Status>, folder: Option<PathBuf>) -> Result<Self> {
-        let mut cache = Cache::load(folder.map(|folder| folder.join(CACHE_FILE)));
-        let snapshot = take::project(project, status, &mut cache)?;
-        cache.save();
-        Ok(snapshot)
+    fn with_cache_in(project: &Project, folder: Option<PathBuf>) -> Result<Self> {
+        let camera = LazyCell::new(|| Camera::with_cache_in(folder));
+        let status = project.git.as_ref().map(|_| project.git().status_while(|| _ = &*camera)).transpose()?;
+        LazyCell::force_mut(&mut { camera }).take(project, status.as_ref())
     }
 
     /// The content of a commit, given by its full id.

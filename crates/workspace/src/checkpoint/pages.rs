@@ -1,0 +1,100 @@
+//! A checkpoint lists its files on pages, which it shares with other checkpoints. A page whose files are as last seen
+//! costs no reading and no writing, so a checkpoint costs about as much as what changed since the one before.
+
+use std::collections::HashMap;
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+use super::capture::Draft;
+use super::{Item, Kind, Shelf, content_of, hash};
+use crate::stamp::Stat;
+use crate::{Error, Result, store};
+
+/// About one file in this many ends a page.
+const USUAL_FILES: u32 = 32;
+/// A larger file has a page to itself, so that a change to its neighbour does not have it read again.
+const LARGEST_SHARING: u64 = 64 << 10;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Page {
+    pub items: Vec<Item>,
+}
+
+impl store::Format for Page {
+    const VERSION: u32 = 1;
+}
+
+/// Stored pages with their sizes, by the names and stamps that their files had.
+pub(super) type Known = HashMap<String, (String, u64)>;
+
+type File = (PathBuf, Stat);
+
+impl Shelf {
+    pub(super) fn page(&self, name: &str) -> Result<Page> {
+        let file = self.object(name);
+        store::load(&file)?.ok_or_else(|| Error::Corrupt { path: file, cause: "it is missing".to_owned() })
+    }
+}
+
+impl Draft<'_> {
+    /// Returns the pages that can be used again.
+    pub(super) fn add_files(&mut self, files: &[File], known: &Known) -> Result<Known> {
+        let (started, mut reusable) = (SystemTime::now(), Known::new());
+        for files in files.chunk_by(share_a_page) {
+            let key = key_of(files);
+            let (page, is_whole) = match known.get(&key).filter(|(name, size)| self.shelf.holds(name, *size)) {
+                Some(page) => (page.clone(), true),
+                None => match self.copy(files)? {
+                    items if items.is_empty() => continue,
+                    items => (self.store(&items)?, items.len() == files.len()),
+                },
+            };
+            self.checkpoint.pages.push(page.0.clone());
+            if is_whole && files.iter().all(|(_, file)| file.stamp.is_settled(started)) {
+                reusable.insert(key, page);
+            }
+        }
+        Ok(reusable)
+    }
+
+    fn copy(&mut self, files: &[File]) -> Result<Vec<Item>> {
+        let mut items = Vec::new();
+        for (path, file) in files {
+            let Ok(content) = content_of(path, *file) else {
+                self.checkpoint.left_out.push(path.clone().into());
+                continue;
+            };
+            let kind = if file.is_link() { Kind::Link } else { Kind::File { mode: file.permissions() } };
+            let item = items.push_mut(Item { path: path.clone().into(), kind, object: hash(&content) });
+            self.put(&item.object, &content)?;
+        }
+        Ok(items)
+    }
+
+    fn store(&mut self, items: &[Item]) -> Result<(String, u64)> {
+        let listed = store::encode(&self.shelf.objects(), &Page { items: items.to_vec() })?;
+        let name = hash(&listed) + ".json";
+        self.put(&name, &listed)?;
+        Ok((name, listed.len() as u64))
+    }
+}
+
+/// A file's own name says whether it ends a page, so adding or removing a file changes one page and no later one.
+fn share_a_page((path, file): &File, (_, next): &File) -> bool {
+    let name = path.as_os_str().as_bytes();
+    let mixed = name.iter().rev().take(24).fold(0_u32, |sum, &byte| (sum ^ u32::from(byte)).wrapping_mul(0x9e37_79b1));
+    mixed > u32::MAX / USUAL_FILES && file.stamp.size().max(next.stamp.size()) <= LARGEST_SHARING
+}
+
+fn key_of(files: &[File]) -> String {
+    let mut seen = Vec::new();
+    for (path, file) in files {
+        seen.extend_from_slice(path.as_os_str().as_bytes());
+        seen.push(0);
+        seen.extend_from_slice(file.stamp.bytes().as_flattened());
+    }
+    hash(&seen)
+}
