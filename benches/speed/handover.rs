@@ -1,8 +1,6 @@
 //! Bearing's own time between two dispatches, with a script in the host's place.
 
-use std::path::Path;
-
-use bearing_testkit::Scratch;
+use crate::site::Site;
 
 /// Does its task at once, and notes when it started and ended.
 const HOST: &str = r#"#!/bin/sh
@@ -15,13 +13,11 @@ echo "$started $(date +%s%N)" >> ~/times
 "#;
 
 /// The longest gap in a run of a dozen tasks, in milliseconds. It includes each task's proof, a `grep`.
-pub fn longest_gap(scratch: &Scratch, binaries: &Path) -> f64 {
-    scratch.write("../host/claude.sh", HOST);
-    scratch.sh("cd ../host; mv claude.sh claude; for tool in git sh date sed grep; do ln -s $(which $tool); done");
-    let mut run = scratch.command(binaries.join("bearing"));
-    run.env("PATH", std::env::join_paths([&scratch.home.join("host"), binaries]).unwrap());
-    let said = run.args(["run", "--host", "claude", "--jobs", "1", "--budget", "1200"]).output().unwrap();
-    let times = std::fs::read_to_string(scratch.home.join("times")).unwrap_or_default();
+pub fn longest_gap(site: &Site) -> f64 {
+    site.write("../tools/claude.sh", HOST);
+    site.sh("mv ../tools/claude.sh ../tools/claude");
+    let said = site.program("bearing", "run --host claude --jobs 1 --budget 1200").output().unwrap();
+    let times = std::fs::read_to_string(site.home.join("times")).unwrap_or_default();
     let times: Vec<f64> = times.split_whitespace().map(|nanos| nanos.parse::<f64>().unwrap() / 1e6).collect();
     assert!(times.len() >= 20, "the run ended early: {said:?}");
     times[1..].chunks_exact(2).map(|pair| pair[1] - pair[0]).fold(0.0, f64::max)

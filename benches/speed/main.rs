@@ -8,6 +8,7 @@ mod handover;
 mod measure;
 mod places;
 mod rows;
+mod site;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -30,6 +31,9 @@ struct Options {
     /// Hold everyday calls to the static archive's target
     #[arg(long = "static", requires = "binaries")]
     is_static: bool,
+    /// Print every row of a group, and not only its worst
+    #[arg(long)]
+    each: bool,
     /// Runs of each program for each row
     #[arg(long, default_value_t = 61, value_parser = clap::value_parser!(u16).range(1..))]
     rounds: u16,
@@ -53,10 +57,16 @@ fn main() -> ExitCode {
     println!("| Case | ms | `cat` ms | `git status` ms | cc-safety-net | Bearing | Target | Peak MB | Result |");
     println!("|---|--:|--:|--:|--:|--:|--:|--:|---|");
     let (mut places, mut missed) = (HashMap::new(), false);
-    for row in &rows {
-        let scratch = places.entry(row.place).or_insert_with(|| row.place.make(&binaries));
-        let figures = measure(row, scratch, &binaries, &rival_path, row.place.rounds(options.rounds));
-        missed |= !print(row, &figures, options.is_static);
+    for group in rows.chunk_by(|one, other| one.group.is_some() && one.group == other.group && !options.each) {
+        let mut outcomes = Vec::new();
+        for row in group {
+            let site = places.entry(row.place).or_insert_with(|| row.place.make(&binaries));
+            let figures = measure(row, site, &rival_path, row.place.rounds(options.rounds));
+            outcomes.push(Outcome::of(row, figures, options.is_static));
+        }
+        let worst = outcomes.iter().max_by(|one, other| one.badness().total_cmp(&other.badness())).unwrap();
+        worst.print(group.len());
+        missed |= worst.fault.is_some();
     }
     println!(
         "\nMedians of {} interleaved runs, or a quarter as many in the largest projects. Ratios are to `cat` of the same input.",
@@ -73,31 +83,54 @@ fn host_tools() -> String {
     format!("{}:{}", String::from_utf8(done.stdout).unwrap().trim(), std::env::var("PATH").unwrap())
 }
 
-/// Returns whether the row meets its target.
-fn print(row: &Row, figures: &Figures, is_static: bool) -> bool {
-    let Figures { bearing, cat, git, rival, megabytes, wrong_answer } = figures;
-    let git_in_cats = git.unwrap_or_default() / cat;
-    let target = match row.target {
-        Target::Everyday if is_static => 2.0,
-        Target::Everyday => 2.5,
-        Target::Cats(times) => times,
-        Target::Millis(most) => most / cat,
-        Target::NeedsGit => 1.3 * git_in_cats + 2.0,
-        Target::Command => git_in_cats + 50.0,
-    };
-    let ratio = bearing / cat;
-    let fault = match wrong_answer {
-        Some(answer) => Some(format!("wrong answer: {}", answer.replace(['|', '\n'], " "))),
-        None if ratio > target => Some("too slow".to_owned()),
-        None => (row.target == Target::Everyday && *megabytes > Some(MOST_MEGABYTES)).then(|| "too large".to_owned()),
-    };
-    println!(
-        "| {} | {bearing:.2} | {cat:.2} | {} | {} | {ratio:.2}x | {target:.2}x | {} | {} |",
-        row.title(),
-        git.map(|git| format!("{git:.2}")).unwrap_or_default(),
-        rival.map(|rival| format!("{:.0}x", rival / cat)).unwrap_or_default(),
-        megabytes.map(|peak| format!("{peak:.1}")).unwrap_or_default(),
-        fault.as_deref().unwrap_or("met"),
-    );
-    fault.is_none()
+struct Outcome<'a> {
+    row: &'a Row,
+    figures: Figures,
+    /// In multiples of `cat`.
+    target: f64,
+    fault: Option<String>,
+}
+
+impl<'a> Outcome<'a> {
+    fn of(row: &'a Row, figures: Figures, is_static: bool) -> Self {
+        let git = figures.git.unwrap_or_default() / figures.cat;
+        let target = match row.target {
+            Target::Everyday if is_static => 2.0,
+            Target::Everyday => 2.5,
+            Target::Cats(times) => times,
+            Target::Millis(most) => most / figures.cat,
+            Target::NeedsGit => 1.3 * git + 2.0,
+            Target::Command => git + 50.0,
+            Target::Unhurried(gits) => 1.3 * f64::from(gits) * git + 200.0,
+        };
+        let is_too_large = row.target == Target::Everyday && figures.megabytes > Some(MOST_MEGABYTES);
+        let fault = match &figures.wrong_answer {
+            Some(answer) => Some(format!("wrong answer: {}", answer.replace(['|', '\n'], " "))),
+            None if figures.bearing / figures.cat > target => Some("too slow".to_owned()),
+            None => is_too_large.then(|| "too large".to_owned()),
+        };
+        Self { row, figures, target, fault }
+    }
+
+    /// Any fault is worse than none.
+    fn badness(&self) -> f64 {
+        self.figures.bearing / self.figures.cat / self.target + f64::from(self.fault.is_some())
+    }
+
+    fn print(&self, worst_of: usize) {
+        let Figures { bearing, cat, git, rival, megabytes, .. } = self.figures;
+        let title = match &self.row.group {
+            Some(group) if worst_of > 1 => format!("{group}: worst of {worst_of} is {}", self.row.name),
+            _ => self.row.title(),
+        };
+        println!(
+            "| {title} | {bearing:.2} | {cat:.2} | {} | {} | {:.2}x | {:.2}x | {} | {} |",
+            git.map(|git| format!("{git:.2}")).unwrap_or_default(),
+            rival.map(|rival| format!("{:.0}x", rival / cat)).unwrap_or_default(),
+            bearing / cat,
+            self.target,
+            megabytes.map(|peak| format!("{peak:.1}")).unwrap_or_default(),
+            self.fault.as_deref().unwrap_or("met"),
+        );
+    }
 }

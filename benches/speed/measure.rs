@@ -1,15 +1,17 @@
 //! Runs a row's programs in turn, so that a busy moment slows them all alike.
 
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::path::PathBuf;
+use std::process::{Command, Output, Stdio};
 use std::time::Instant;
 
-use bearing_testkit::{Response, Room, Scratch};
-use serde_json::{Value, json};
+use bearing_hosts::CLAUDE;
+use bearing_testkit::{Response, Room};
+use serde_json::json;
 
 use crate::handover;
-use crate::rows::{Answer, Row, Run, Target};
+use crate::rows::{Answer, Before, Row, Run, Target};
+use crate::site::Site;
 
 const WARM_UPS: u16 = 3;
 const RIVAL_ROUNDS: u16 = WARM_UPS + 11;
@@ -30,23 +32,31 @@ struct Timed {
 }
 
 impl Timed {
-    fn new(scratch: &Scratch, program: impl AsRef<Path>, args: &str) -> Self {
-        let mut command = scratch.command(program);
-        command.args(args.split_whitespace());
+    fn new(command: Command) -> Self {
         Self { command, times: Vec::new() }
     }
 
-    fn run(&mut self, input: &Path) -> Output {
-        self.command.stdin(File::open(input).unwrap());
+    /// Starts a process for each input, and waits for them all.
+    fn run(&mut self, inputs: &[PathBuf]) -> Vec<Output> {
+        self.command.stdout(Stdio::piped()).stderr(Stdio::piped());
+        let inputs: Vec<_> = inputs.iter().map(|input| File::open(input).unwrap()).collect();
         let start = Instant::now();
-        let output = self.command.output().unwrap();
+        let running: Vec<_> = inputs.into_iter().map(|input| self.command.stdin(input).spawn().unwrap()).collect();
+        let outputs = running.into_iter().map(|process| process.wait_with_output().unwrap()).collect();
         self.times.push(start.elapsed().as_secs_f64() * 1000.0);
-        output
+        outputs
     }
 
-    fn succeed(&mut self, input: &Path) {
-        let output = self.run(input);
-        assert!(output.status.success(), "{:?}: {}", self.command, String::from_utf8_lossy(&output.stderr));
+    fn succeed(&mut self, inputs: &[PathBuf]) {
+        for output in self.run(inputs) {
+            assert!(output.status.success(), "{:?}: {}", self.command, String::from_utf8_lossy(&output.stderr));
+        }
+    }
+
+    /// Whatever starts first after a heavy program finds the caches cold, so that run is not counted.
+    fn warm_up(&mut self, inputs: &[PathBuf]) {
+        self.run(inputs);
+        self.times.pop();
     }
 
     fn median(self) -> f64 {
@@ -60,99 +70,98 @@ fn median(mut times: Vec<f64>) -> f64 {
     times[times.len() / 2]
 }
 
-pub fn measure(row: &Row, scratch: &Scratch, binaries: &Path, rival_path: &str, rounds: u16) -> Figures {
-    let (program, turns, mut payload) = match &row.run {
-        Run::Shell(host, command) => {
-            let mut payload: Value = serde_json::from_str(&host.probe(command, &scratch.repo)).unwrap();
-            payload["session_id"] = json!("session");
-            payload["hook_event_name"] = json!("PreToolUse");
-            (host.binary(), vec!["pre-tool"], payload)
-        }
-        Run::Event(event, fields) => {
-            (bearing_hosts::CLAUDE.binary(), vec![*event], scratch.event(event, fields.clone()))
-        }
-        Run::Commands(turns) => ("bearing".to_owned(), turns.to_vec(), json!({})),
-        Run::Handover => return handover(scratch, binaries, rounds),
-        Run::Screen(route) => return screen(route, row.answer, scratch, binaries, rounds),
-    };
-    let program = binaries.join(program);
-    let args = |round: u16| turns[usize::from(round) % turns.len()];
-    let mut bearing = Timed::new(scratch, &program, "");
-    let mut cat = Timed::new(scratch, located("cat"), "");
-    let needs_git = matches!(row.target, Target::NeedsGit | Target::Command);
-    let mut git =
-        needs_git.then(|| Timed::new(scratch, located("git"), "--no-optional-locks status --porcelain -uall"));
-    let mut rival = row.has_rival().then(|| Timed::new(scratch, "cc-safety-net", "hook --claude-code"));
-    if let Some(rival) = &mut rival {
-        rival.command.env("PATH", rival_path);
-    }
-
-    let (input, mut wrong_answer) = (scratch.home.join("input.json"), None);
+pub fn measure(row: &Row, site: &Site, rival_path: &str, rounds: u16) -> Figures {
     let rounds = WARM_UPS.saturating_add(rounds);
+    let (program, args) = match row.run {
+        Run::Hook(host, event, _) => (host.binary(), event),
+        Run::Bearing(args) => ("bearing".to_owned(), args),
+        Run::Handover => return handover(site, rounds),
+        Run::Screen(route) => return screen(route, row.answer, site, rounds),
+    };
+    let (mut bearing, mut cat) = (Timed::new(site.program(&program, args)), cat(site));
+    let needs_git = matches!(row.target, Target::NeedsGit | Target::Command | Target::Unhurried(_));
+    let status = || Timed::new(site.program(located("git"), "--no-optional-locks status --porcelain -uall"));
+    let mut git = needs_git.then(status);
+
+    let mut wrong_answer = None;
     for round in 0..rounds {
-        bearing.command = Timed::new(scratch, &program, args(round)).command;
-        // The same id again would be taken for a second delivery of one event.
-        payload["tool_use_id"] = json!(format!("{} {round}", row.title()));
-        fs::write(&input, payload.to_string()).unwrap();
-        // Whatever starts first after a heavy program finds the caches cold, so that run is not counted.
-        cat.run(&input);
-        cat.times.pop();
-        wrong_answer = fault(row.answer, &bearing.run(&input)).or(wrong_answer);
-        [Some(&mut cat), git.as_mut()].into_iter().flatten().for_each(|other| other.succeed(&input));
+        let inputs = prepare(row, site, round);
+        cat.warm_up(&inputs);
+        wrong_answer = bearing.run(&inputs).iter().find_map(|output| fault(row.answer, output)).or(wrong_answer);
+        [Some(&mut cat), git.as_mut()].into_iter().flatten().for_each(|other| other.succeed(&inputs));
     }
+    let inputs = prepare(row, site, rounds);
+    let megabytes = Some(peak_megabytes(site, &program, args, &inputs[..1]));
     // Node would empty the caches for whatever came next, so the rival has rounds of its own.
-    if let Some(rival) = &mut rival {
-        (0..rounds.min(RIVAL_ROUNDS)).for_each(|_| rival.succeed(&input));
-    }
+    let rival = row.has_rival().then(|| {
+        let mut rival = Timed::new(site.command("cc-safety-net"));
+        rival.command.args(["hook", "--claude-code"]).env("PATH", rival_path);
+        (0..rounds.min(RIVAL_ROUNDS)).for_each(|_| rival.succeed(&inputs));
+        rival.median()
+    });
     Figures {
         bearing: bearing.median(),
         cat: cat.median(),
         git: git.map(Timed::median),
-        rival: rival.map(Timed::median),
-        megabytes: Some(peak_megabytes(scratch, &program, args(rounds), &input)),
+        rival,
+        megabytes,
         wrong_answer,
     }
 }
 
+/// Takes the steps before a run, and returns a file of input for each process.
+fn prepare(row: &Row, site: &Site, round: u16) -> Vec<PathBuf> {
+    let (host, fields) =
+        if let Run::Hook(host, _, fields) = &row.run { (*host, fields) } else { (&CLAUDE, &json!({})) };
+    // The same id again would be taken for a second delivery of one event.
+    let payload = |process| site.payload(host, &format!("{} {round} {process}", row.title()), fields);
+    for step in row.before {
+        match step {
+            Before::Edit => site.edit(),
+            Before::Event(event) => site.send(host, event, &payload(0)),
+            Before::Script(script) => site.script(script),
+        }
+    }
+    let input = |process| {
+        let file = site.home.join(format!("input{process}.json"));
+        fs::write(&file, payload(process).to_string()).unwrap();
+        file
+    };
+    (0..row.at_once).map(input).collect()
+}
+
 /// From connecting to the last byte of the reply.
-fn screen(route: &str, answer: Answer, scratch: &Scratch, binaries: &Path, rounds: u16) -> Figures {
-    let mut bearing = scratch.command(binaries.join("bearing"));
-    // The Hosts screen would start any real host that it found.
-    bearing.env("PATH", only_git(scratch));
-    let (room, mut cat) = (Room::entered(bearing), Timed::new(scratch, located("cat"), ""));
+fn screen(route: &str, answer: Answer, site: &Site, rounds: u16) -> Figures {
+    let (room, mut cat) = (Room::entered(site.program("bearing", "")), cat(site));
     let (mut times, mut wrong_answer) = (Vec::new(), None);
-    for _ in 0..WARM_UPS.saturating_add(rounds) {
+    for _ in 0..rounds {
         let start = Instant::now();
         let Response { status, body, .. } = room.get(route);
         times.push(start.elapsed().as_secs_f64() * 1000.0);
         if status != 200 || !matches!(answer, Answer::Says(text) if body.contains(text)) {
             wrong_answer = Some(format!("{status}, {body:.200}"));
         }
-        cat.run(Path::new("/dev/null"));
-        cat.times.pop();
-        cat.run(Path::new("/dev/null"));
+        cat.warm_up(&nothing());
+        cat.succeed(&nothing());
     }
-    let kilobytes: f64 = scratch.sh(&format!("ps -o rss= -p {}", room.process.id())).trim().parse().unwrap();
-    Figures {
-        bearing: median(times),
-        cat: cat.median(),
-        git: None,
-        rival: None,
-        megabytes: Some(kilobytes / 1024.0),
-        wrong_answer,
-    }
+    let kilobytes: f64 = site.sh(&format!("ps -o rss= -p {}", room.process.id())).trim().parse().unwrap();
+    let megabytes = Some(kilobytes / 1024.0);
+    Figures { bearing: median(times), cat: cat.median(), git: None, rival: None, megabytes, wrong_answer }
 }
 
-fn handover(scratch: &Scratch, binaries: &Path, rounds: u16) -> Figures {
-    let mut cat = Timed::new(scratch, located("cat"), "");
-    (0..WARM_UPS.saturating_add(rounds)).for_each(|_| cat.succeed(Path::new("/dev/null")));
-    let bearing = handover::longest_gap(scratch, binaries);
+fn handover(site: &Site, rounds: u16) -> Figures {
+    let mut cat = cat(site);
+    (0..rounds).for_each(|_| cat.succeed(&nothing()));
+    let bearing = handover::longest_gap(site);
     Figures { bearing, cat: cat.median(), git: None, rival: None, megabytes: None, wrong_answer: None }
 }
 
-fn only_git(scratch: &Scratch) -> PathBuf {
-    scratch.sh("mkdir -p ../tools; ln -sf \"$(command -v git)\" ../tools");
-    scratch.home.join("tools")
+fn cat(site: &Site) -> Timed {
+    Timed::new(site.program(located("cat"), ""))
+}
+
+fn nothing() -> [PathBuf; 1] {
+    ["/dev/null".into()]
 }
 
 /// A search of the PATH is not part of the program's time, and makes Rust start it in a slower way.
@@ -164,17 +173,19 @@ fn fault(expected: Answer, output: &Output) -> Option<String> {
     let said = String::from_utf8_lossy(&output.stdout);
     let right = match expected {
         Answer::Silent => matches!(said.trim(), "" | "{}") && output.status.success(),
-        Answer::Notices => said.is_empty() || said.starts_with(r#"{"systemMessage""#),
-        Answer::Says(text) => said.contains(text) && matches!(output.status.code(), Some(0 | 1)),
+        Answer::Quiet => {
+            output.status.success() && !["\"deny\"", "\"block\"", "doctor"].iter().any(|it| said.contains(it))
+        }
+        Answer::Says(text) => said.contains(text),
     };
     let all = || format!("{}, {said}{}", output.status, String::from_utf8_lossy(&output.stderr));
-    (!right).then(|| all().chars().take(200).collect())
+    (!right || !matches!(output.status.code(), Some(0 | 1))).then(|| all().chars().take(200).collect())
 }
 
 /// Of the process or any child of it.
-fn peak_megabytes(scratch: &Scratch, program: &Path, args: &str, input: &Path) -> f64 {
-    let mut time = Timed::new(scratch, located("time"), "--format %M");
-    time.command.arg(program).args(args.split_whitespace());
-    let report = String::from_utf8(time.run(input).stderr).unwrap();
+fn peak_megabytes(site: &Site, program: &str, args: &str, input: &[PathBuf]) -> f64 {
+    let mut time = Timed::new(site.program(located("time"), "--format %M"));
+    time.command.arg(site.binaries.join(program)).args(args.split_whitespace());
+    let report = String::from_utf8(time.run(input).remove(0).stderr).unwrap();
     report.lines().last().and_then(|line| line.parse::<f64>().ok()).expect("the benchmark needs GNU time") / 1024.0
 }

@@ -3,8 +3,12 @@
 use std::fmt;
 use std::path::Path;
 
+use bearing_hosts::{CLAUDE, CODEX};
 use bearing_testkit::{Room, Scratch, at_terminal};
 use serde_json::{Value, json};
+
+use crate::rows::EVERYDAY;
+use crate::site::Site;
 
 const CONFIG: &str = "printf \"[[check]]\\nname = 'test'\\nrun = 'true'\\n\" > bearing.toml";
 const DESIGN: &str = "- DES-1: One file for each task.\n";
@@ -15,6 +19,10 @@ const MESS: &str = "
 const TASKS: usize = 128;
 const JOURNEYS: usize = 200;
 const DECISIONS: usize = 10_000;
+/// More than the checkpoints that are kept.
+const SESSIONS: usize = 300;
+const CALLS: usize = 2_000;
+const TRANSCRIBED_CALLS: usize = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Place {
@@ -22,7 +30,7 @@ pub enum Place {
     Activated,
     Large,
     Huge,
-    /// Large, with 5,000 edited files, a 1 GB untracked one and a deep `node_modules`.
+    /// Large, with 5,000 edited files, a 1 GB untracked one, a deep `node_modules` and many checkpoints.
     Messy,
     Journey,
     /// The same Journey, after a long past.
@@ -32,13 +40,13 @@ pub enum Place {
 impl fmt::Display for Place {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(match self {
-            Self::Plain => "200 files",
-            Self::Activated => "activated, 200 files",
-            Self::Large => "activated, 20,000 files",
-            Self::Huge => "activated, 200,000 files",
-            Self::Messy => "activated, 20,000 files, messy",
+            Self::Plain => "200 files, no `bearing.toml`",
+            Self::Activated => "200 files",
+            Self::Large => "20,000 files",
+            Self::Huge => "200,000 files",
+            Self::Messy => "20,000 files, messy",
             Self::Journey => "128-task Journey",
-            Self::Seasoned => "10,000 decisions, 200 Journeys",
+            Self::Seasoned => "a year on",
         })
     }
 }
@@ -49,7 +57,7 @@ impl Place {
         if matches!(self, Self::Huge | Self::Messy) { asked.div_ceil(4) } else { asked }
     }
 
-    pub fn make(self, binaries: &Path) -> Scratch {
+    pub fn make(self, binaries: &Path) -> Site {
         let folders = match self {
             Self::Large | Self::Messy => 200,
             Self::Huge => 2_000,
@@ -61,61 +69,102 @@ impl Place {
              find lib -type f -exec touch -t 202001010000 {{}} +; git config gc.auto 0; git config maintenance.auto false"
         );
         let scratch = Scratch::shop(&format!("{files}\n{}", if self == Self::Plain { "" } else { CONFIG }));
-        if self == Self::Messy {
-            scratch.sh(MESS);
+        let site = Site::new(scratch, binaries);
+        match self {
+            Self::Messy => {
+                site.sh(MESS);
+                add_checkpoints(&site);
+            }
+            Self::Journey => {
+                open_journey(&site);
+                add_transcripts(&site, 1);
+            }
+            Self::Seasoned => {
+                add_past_journeys(&site);
+                open_journey(&site);
+                add_checkpoints(&site);
+                add_calls(&site);
+                add_decisions(&site);
+                add_transcripts(&site, 10);
+            }
+            _ => {}
         }
-        if self == Self::Seasoned {
-            add_past_journeys(&scratch, binaries);
-        }
-        if matches!(self, Self::Journey | Self::Seasoned) {
-            open_journey(&scratch, binaries);
-        }
-        if self == Self::Seasoned {
-            add_decisions(&scratch, binaries);
-        }
-        scratch
+        site
     }
 }
 
 /// They are made one by one, since their records are sealed.
-fn add_past_journeys(scratch: &Scratch, binaries: &Path) {
-    let room = Room::entered(scratch.command(binaries.join("bearing")));
-    let bearing = |args: &[&str]| scratch.command(binaries.join("bearing")).args(args).output().unwrap().stdout;
+fn add_past_journeys(site: &Site) {
+    let room = Room::entered(site.program("bearing", ""));
     for n in 1..JOURNEYS {
-        let opened: Value =
-            serde_json::from_slice(&bearing(&["journey", "new", &format!("past {n}"), "--json"])).unwrap();
-        scratch.write(opened["plan_file"].as_str().unwrap(), plan(8));
-        scratch.write(Path::new(opened["folder"].as_str().unwrap()).join("design.md"), DESIGN);
-        bearing(&["journey", "map"]);
-        room.post("journey/cancel", json!({ "id": opened["id"], "why": "Not now" })).json();
+        let id = write_plan(site, &format!("past-{n}"), 8);
+        room.post("journey/cancel", json!({ "id": id, "why": "Not now" })).json();
     }
-    scratch.sh("git add docs; git commit -qm plans");
+    site.sh("git add docs; git commit -qm plans");
+}
+
+/// Each past session has a prompt and a discard.
+fn add_checkpoints(site: &Site) {
+    for n in 0..SESSIONS {
+        let fields = json!({ "session_id": format!("past {n}"), "tool_input": { "command": "git restore src" } });
+        site.write("src/app.js", format!("exports.version = {n};\n"));
+        for event in ["prompt", "pre-tool"] {
+            site.send(&CLAUDE, event, &site.payload(&CLAUDE, "past", &fields));
+        }
+    }
+}
+
+/// A long day's work in the session that is timed.
+fn add_calls(site: &Site) {
+    for n in 0..CALLS {
+        let edit = json!({ "file_path": "src/util.js", "old_string": "x", "new_string": "y" });
+        let fields = match n % 3 {
+            0 => json!({ "tool_name": "Edit", "tool_input": edit }),
+            _ => json!({ "tool_input": { "command": EVERYDAY } }),
+        };
+        for event in ["pre-tool", "post-tool"] {
+            site.send(&CLAUDE, event, &site.payload(&CLAUDE, &n.to_string(), &fields));
+        }
+    }
 }
 
 /// One real decision, repeated.
-fn add_decisions(scratch: &Scratch, binaries: &Path) {
-    let call = scratch.event("PreToolUse", json!({ "tool_name": "Bash", "tool_input": { "command": "npm publish" } }));
-    let mut hook = assert_cmd::Command::from_std(scratch.command(binaries.join("bearing-hook-codex")));
-    hook.arg("pre-tool").write_stdin(call.to_string()).assert().success();
+fn add_decisions(site: &Site) {
     let log = "../.local/state/bearing/log.jsonl";
-    scratch.write(log, scratch.read(log).repeat(DECISIONS));
+    site.write(log, "");
+    let fields = json!({ "tool_input": { "command": "npm publish" } });
+    site.send(&CODEX, "pre-tool", &site.payload(&CODEX, "publish", &fields));
+    site.write(log, site.read(log).repeat(DECISIONS));
 }
 
-fn open_journey(scratch: &Scratch, binaries: &Path) {
-    let bearing = |args: &str| {
-        let mut command = scratch.command(binaries.join("bearing"));
-        command.args(args.split(' '));
-        command
-    };
-    let run = |args| assert_cmd::Command::from_std(bearing(args)).assert().success().get_output().stdout.clone();
-    let opened: Value = serde_json::from_slice(&run("journey new speed --json")).unwrap();
-    let folder = Path::new(opened["folder"].as_str().unwrap());
-    scratch.write(folder.join("speed-technical-plan.md"), plan(TASKS));
-    scratch.write(folder.join("design.md"), DESIGN);
-    run("journey map");
-    let approval = at_terminal(bearing("approve"), "y\n");
+fn add_transcripts(site: &Site, sessions: usize) {
+    for session in 0..sessions {
+        let line = |n| {
+            let command = if n == 0 { "npm publish".to_owned() } else { format!("{EVERYDAY} | grep {session}-{n}") };
+            let id = format!("{session}-{n}");
+            let call = json!({ "type": "tool_use", "id": id, "name": "Bash", "input": { "command": command } });
+            format!("{}\n", json!({ "type": "assistant", "cwd": site.repo, "message": { "content": [call] } }))
+        };
+        let lines: String = (0..TRANSCRIBED_CALLS).map(line).collect();
+        site.write(format!("../.claude/projects/shop/{session}.jsonl"), lines);
+    }
+}
+
+fn open_journey(site: &Site) {
+    write_plan(site, "speed", TASKS);
+    let approval = at_terminal(site.program("bearing", "approve"), "y\n");
     assert_eq!(approval.status, 0, "{}", approval.text);
-    run("task start T1");
+    site.script("bearing task start T1");
+}
+
+/// Opens and maps a Journey, and returns its id.
+fn write_plan(site: &Site, topic: &str, tasks: usize) -> Value {
+    let opened = site.program("bearing", &format!("journey new {topic} --json")).output().unwrap();
+    let mut opened: Value = serde_json::from_slice(&opened.stdout).unwrap();
+    site.write(opened["plan_file"].as_str().unwrap(), plan(tasks));
+    site.write(Path::new(opened["folder"].as_str().unwrap()).join("design.md"), DESIGN);
+    site.script("bearing journey map");
+    opened["id"].take()
 }
 
 fn plan(tasks: usize) -> String {
@@ -128,7 +177,8 @@ fn plan(tasks: usize) -> String {
         )
     });
     let tasks = each(&|n| {
-        let (needs, more) = if n == 1 { (String::new(), ", src/util.js") } else { (format!("T{}", n / 2), "") };
+        let (needs, more) =
+            if n == 1 { (String::new(), ", src/util.js, src/app.js, notes/**") } else { (format!("T{}", n / 2), "") };
         format!(
             "\n### task_id: T{n}\n- outcome: Part {n} exists.\n- status: PROPOSED\n- depends_on: [{needs}]\n\
              - scope: src/part{n}.js{more}\n- proves: SEIT-{n}\n"
