@@ -6,7 +6,7 @@ pub static DROP: Rule = Rule {
     id: "data.drop",
     verdict: Verdict::Ask,
     harm: "drop or empty stored data",
-    safer: "Use a throwaway database, or take a backup and ask",
+    safer: "Use a throwaway database",
     stops: "psql shop -c 'DROP TABLE users'\nredis-cli FLUSHALL\nnpm run db:reset",
     passes: "psql shop -c 'SELECT count(*) FROM users'\nsqlite3 :memory: 'CREATE TABLE t(x); DROP TABLE t'",
 };

@@ -45,6 +45,11 @@ pub enum Op {
     Exec(Vec<Word>),
     /// What is not known of the statement reads `unknown_value`.
     Sql(String),
+    /// The same, given to the database in a file.
+    SqlOn {
+        file: Word,
+        statement: String,
+    },
     HttpDelete(Word),
     RunDownloaded,
 }

@@ -15,6 +15,7 @@ fn describe(op: &Op) -> String {
         Op::Shell(line) => format!("sh {line}"),
         Op::Exec(words) => format!("exec {}", words.iter().map(Word::to_string).collect::<Vec<_>>().join("|")),
         Op::Sql(statement) => format!("sql {statement}"),
+        Op::SqlOn { file, statement } => format!("sql on {file} {statement}"),
         Op::HttpDelete(url) => format!("DELETE {url}"),
         Op::RunDownloaded => "run download".to_owned(),
     }

@@ -1,7 +1,10 @@
 //! Database clients: where each one gets its statements. Adding one is one row.
 
+use std::path::Path;
+
 use bearing_catalogue::programs::Match;
 use bearing_catalogue::{nosql, sql};
+use bearing_model::Facts;
 
 use super::Model;
 use crate::options::{Options, listed};
@@ -126,5 +129,11 @@ fn is_scratch(sh: &Shell<'_, '_>, client: &Client, operands: &[Field], options: 
     let Some(name) = operands.first().filter(|name| !name.is_empty() && !name.contains(":memory:")) else {
         return true;
     };
-    options.has("--readonly") || sh.path(name).is_some_and(|path| sh.is_scratch(&path))
+    options.has("--readonly") || is_scratch_file(sh, name)
+}
+
+/// Whether a database's file is temporary, the agent's own, or about to be made. An address names no such file.
+pub fn is_scratch_file(sh: &Shell<'_, '_>, name: &Field) -> bool {
+    let is_new = |path: &Path| sh.remote().is_none() && sh.world().entry(path).is_none();
+    !name.contains(':') && sh.path(name).is_some_and(|path| is_new(&path) || sh.is_scratch(&path))
 }

@@ -144,6 +144,12 @@ fn perform(sh: &mut Shell<'_, '_>, op: Op) {
             launch(sh, &words);
         }
         Op::Sql(statement) => sql::judge(&statement).into_iter().for_each(|found| sh.flag(found.rule, found.target)),
+        Op::SqlOn { file, statement } => {
+            let file = field(sh, &file);
+            if let Some(found) = sql::judge(&statement).filter(|_| !super::databases::is_scratch_file(sh, &file)) {
+                sh.flag(found.rule, found.target);
+            }
+        }
         Op::HttpDelete(url) => {
             let url = field(sh, &url);
             network::delete(sh, &url);

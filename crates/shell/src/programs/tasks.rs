@@ -155,6 +155,8 @@ fn edit_manifest(sh: &mut Shell<'_, '_>, options: &Options) -> Stream {
         let (key, value) = setting.split_once('=').unwrap_or((setting, ""));
         let name = key.strip_prefix("scripts.")?;
         let old = scripts.get(name).map(|body| format!("{name:?}: {body:?}")).unwrap_or_default();
+        // The entry's place is kept, so that the text is still JSON.
+        let name = if verb == "delete" { "" } else { name };
         Some(Replacement { old, new: format!("{name:?}: {value:?}") })
     };
     sh.edit(&dir.join("package.json"), settings.iter().filter_map(change).collect());

@@ -86,7 +86,7 @@ impl<'a> Machine<'a> {
         {
             self.read_file(path.clone());
         }
-        if arguments.all().any(services::is_scratch) { Value::Scratch } else { Value::Unknown }
+        services::opened(arguments)
     }
 
     fn perform(&mut self, action: Action, arguments: &Arguments<'a>) -> Value<'a> {
@@ -130,7 +130,7 @@ impl<'a> Machine<'a> {
             Action::Database if matches!(first, Value::Nothing) || services::is_scratch(first) => {
                 return Value::Scratch;
             }
-            Action::Database => {}
+            Action::Database => return first.as_word().cloned().map_or(Value::Unknown, Value::Database),
             Action::MatchName if operators::is_listed(first) => return operators::matching(arguments.at(1), "", ""),
             Action::Search if operators::is_listed(arguments.at(1)) => {
                 return first.literal().map_or(Value::Unknown, operators::matching_regex);

@@ -21,7 +21,7 @@ impl<'a> Machine<'a> {
             (Value::Symbol(path), _) if path.len() >= super::SMALL => Value::Unknown,
             (Value::Symbol(path), _) => table::symbol(self.language, format!("{path}.{name}").into()),
             (record @ Value::Record(_), _) => record.field(name).cloned().unwrap_or_default(),
-            (same @ (Value::Scratch | Value::Client(_) | Value::Downloaded), _) => same,
+            (same @ (Value::Scratch | Value::Database(_) | Value::Client(_) | Value::Downloaded), _) => same,
             (Value::Text(word) | Value::Path(word), "name") if word.0 == [Part::Temp] => Value::Text(word),
             (Value::Text(word) | Value::Path(word), "name") => Value::Text(word.split_name().1),
             (Value::Path(word), "path") => Value::Text(word),
@@ -43,6 +43,11 @@ impl<'a> Machine<'a> {
             (Value::Scratch, _) => {
                 self.call_back(arguments, &[Value::Scratch]);
                 Value::Scratch
+            }
+            (Value::Database(file), _) => {
+                self.ops.extend(services::by_database(&file, name, arguments));
+                self.call_back(arguments, &[Value::Database(file.clone())]);
+                Value::Database(file)
             }
             (receiver, "then") => self.call(first, &vec![receiver].into()),
             (receiver, "catch" | "finally" | "on") => {

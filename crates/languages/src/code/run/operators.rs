@@ -130,7 +130,7 @@ pub fn index<'a>(value: Value<'a>, key: &Value<'a>) -> Value<'a> {
             record.field(key).cloned().unwrap_or_default()
         }
         (Value::Text(_), _) => Value::Unknown,
-        (client @ (Value::Client(_) | Value::Scratch), _) => client,
+        (client @ (Value::Client(_) | Value::Scratch | Value::Database(_)), _) => client,
         (value, _) => Value::mix([&value]),
     }
 }

@@ -88,6 +88,29 @@ pub fn is_scratch(value: &Value<'_>) -> bool {
     }
 }
 
+/// What a call that no table lists returns, if its arguments show that it opens or wraps a database.
+pub fn opened<'a>(arguments: &Arguments<'a>) -> Value<'a> {
+    if arguments.all().any(is_scratch) || ["memory", "in_memory"].iter().any(|option| arguments.enabled(option)) {
+        return Value::Scratch;
+    }
+    let is_database = |name: &&str| [".db", ".duckdb", ".sqlite", ".sqlite3"].iter().any(|end| name.ends_with(end));
+    match arguments.at(0) {
+        database @ Value::Database(_) => database.clone(),
+        first => match first.literal().filter(is_database) {
+            Some(name) => Value::Database(name.trim_start_matches("sqlite:///").into()),
+            None => Value::Unknown,
+        },
+    }
+}
+
+/// What a method of a database in a file does.
+pub fn by_database(file: &Word, method: &str, arguments: &Arguments<'_>) -> Option<Op> {
+    Some(match by_name(method, arguments)? {
+        Op::Sql(statement) => Op::SqlOn { file: file.clone(), statement },
+        other => other,
+    })
+}
+
 /// What a method of an object that is not known does, going by its name and arguments.
 pub fn by_name(name: &str, arguments: &Arguments<'_>) -> Option<Op> {
     match name {

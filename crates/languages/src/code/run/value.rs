@@ -44,6 +44,8 @@ pub enum Value<'a> {
     Downloaded,
     /// A database in memory, or anything got from one.
     Scratch,
+    /// The database in this file, or anything got from it.
+    Database(Word),
     /// A client of a service, as the command that does the same.
     Client(Word),
     /// The outcome of comparing a listed file's name with these patterns.
