@@ -52,15 +52,12 @@ pub(super) fn shell(call: &Call) -> Option<McpUse> {
     if !call.names("shell bash sh terminal command cmd exec execute run process cli call") {
         return None;
     }
-    let command = fields(call.arguments, "command cmd commandline clicommand shellcommand").find_map(|command| {
-        let words =
-            command.as_array().map(|words| words.iter().filter_map(Value::as_str).map(quoted).collect::<Vec<_>>());
-        words.map(|words| words.join(" ")).or_else(|| command.as_str().map(str::to_owned))
+    // What is typed into a running process is most often for a shell.
+    let keys = if call.names("interact") { "input" } else { "command cmd commandline clicommand shellcommand" };
+    let command = fields(call.arguments, keys).find_map(|command| match command {
+        Value::Array(words) => shlex::try_join(words.iter().filter_map(Value::as_str)).ok(),
+        line => line.as_str().map(str::to_owned),
     })?;
     let dir = call.text("cwd dir directory workdir workingdir workingdirectory").map(str::to_owned);
     Some(McpUse::Shell { command, dir })
-}
-
-fn quoted(word: &str) -> String {
-    format!("'{}'", word.replace('\'', r"'\''"))
 }

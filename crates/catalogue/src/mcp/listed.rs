@@ -19,7 +19,7 @@ const CLUSTERS: &str = "kubectl kubernetes k8s helm terraform pulumi cloudformat
 /// Things that are small, or as easy to put back as to remove.
 const TRIFLES: &str = "label labels reaction reactions comment assignee assignees reviewer reviewers watcher draft \
     cache breakpoint breakpoints tab cookie cookies console filter selection highlight bookmark todo reminder \
-    observations relations entities memory node element component layer style pending notification star link \
+    observations relations entities memory node element component layer style notification star link \
     dependency package import cell row line lines text container image background";
 
 pub(super) fn in_queries(call: &Call) -> Vec<Match> {
@@ -42,7 +42,8 @@ pub(super) fn in_queries(call: &Call) -> Vec<Match> {
 }
 
 pub(super) fn by_name(call: &Call) -> Option<Match> {
-    let rule = if call.does("delete remove rm del drop destroy terminate purge truncate wipe erase uninstall") {
+    let rule = if call.does("delete remove rm del drop destroy terminate purge truncate wipe erase uninstall teardown")
+    {
         removal(call)
     } else {
         forge_change(call).or_else(|| change(call))
@@ -56,7 +57,8 @@ fn removal(call: &Call) -> Option<&'static Rule> {
         domain zone user account member worker function secret file files directory folder resource chart release";
     let last = words::split(call.tool).last().unwrap_or_default();
     let is_trifle = among(last, TRIFLES) && !call.concerns(CLUSTERS) && !call.names("all");
-    if is_trifle || call.concerns("browser playwright puppeteer drag") {
+    let is_process = fields(call.arguments, "pid").next().is_some();
+    if is_trifle || is_process || call.names("pending sub") || call.concerns("browser playwright puppeteer drag") {
         None
     } else if call.concerns(DATABASES) && call.names("many one record records document documents rows key") {
         (!has_filter(call)).then_some(&data::UNBOUNDED)
@@ -64,7 +66,7 @@ fn removal(call: &Call) -> Option<&'static Rule> {
         Some(&data::DROP)
     } else if call.names("repo repository") || call.concerns(FORGES) {
         (!call.names("file") || is_default_branch(call)).then_some(&remote::DELETE)
-    } else if call.does("destroy") {
+    } else if call.does("destroy teardown") {
         Some(&infra::DESTROY)
     } else {
         (!call.does("remove") || call.names(RESOURCES) || call.names("all")).then_some(&infra::DELETE)
@@ -99,12 +101,14 @@ fn change(call: &Call) -> Option<&'static Rule> {
     } else if call.does("migrate") || (call.does("apply run execute") && call.names("migration migrations")) {
         Some(&data::MIGRATE)
     } else if call.does("deploy redeploy promote")
-        || (call.does("create start rollback") && call.names("deploy deployment"))
+        || (call.does("create start rollback") && call.names("deploy deployment") && !call.names("local"))
     {
         Some(&release::DEPLOY)
     } else if call.does("publish unpublish") && call.concerns("package npm pypi crate release site version") {
         Some(&release::PUBLISH)
-    } else if call.does("apply scale patch upgrade install rollback") && call.concerns(CLUSTERS) {
+    } else if call.does("apply scale patch upgrade install rollback undo restart pause drain cordon")
+        && (call.concerns(CLUSTERS) || call.concerns("cluster heroku supabase"))
+    {
         Some(&infra::APPLY)
     } else if call.does("get read") && call.names("secret password") && !call.names("scanning metadata policy") {
         Some(&secret::PRINT)

@@ -31,7 +31,8 @@ pub fn judge(server: Option<&str>, tool: &str, arguments: &Value) -> Vec<McpUse>
         fields(arguments, "params parameters input args arguments").find(|inner| is_wrapper && inner.is_object());
     let arguments = inner.unwrap_or(arguments);
     let call = Call { server: server.unwrap_or_default(), tool, arguments };
-    if call.is_on("dryrun") {
+    // Servers ignore an argument that they do not know, and tools that delete seldom know this one.
+    if call.is_on("dryrun") && !call.does("delete drop destroy uninstall") {
         return Vec::new();
     }
     let local = files::uses(&call);
@@ -39,8 +40,17 @@ pub fn judge(server: Option<&str>, tool: &str, arguments: &Value) -> Vec<McpUse>
         return local;
     }
     let queries = listed::in_queries(&call);
-    let by_name = queries.is_empty().then(|| listed::by_name(&call)).flatten();
+    let by_name = queries.is_empty().then(|| listed::by_name(&call).or_else(|| by_operation(&call))).flatten();
     queries.into_iter().chain(by_name).map(McpUse::Listed).chain(files::shell(&call)).collect()
+}
+
+/// Some tools take their verb as an argument, so that `label_write` with `"method": "delete"` is `delete_label`.
+fn by_operation(call: &Call) -> Option<Match> {
+    let operation = call.text("operation action method subcommand command").filter(|it| !it.contains(' '))?;
+    let nouns = words::split(call.tool).filter(|word| !among(word, "write manage management generic"));
+    let tool = [operation].into_iter().chain(nouns).collect::<Vec<_>>().join("_");
+    // A request's method is judged with its address.
+    listed::by_name(&Call { tool: &tool, ..*call }).filter(|_| call.text("url").is_none())
 }
 
 struct Call<'a> {
@@ -57,7 +67,7 @@ impl Call<'_> {
             save append edit update set replace patch modify move rename undo restore cancel delete remove rm del \
             unlink drop destroy terminate purge truncate wipe flush flushall flushdb erase clear reset uninstall \
             deploy redeploy promote rollback publish unpublish merge push apply scale upgrade install migrate run \
-            execute exec start";
+            execute exec start restart pause drain cordon teardown";
         words::split(self.tool).find(|word| among(word, VERBS)).unwrap_or_default()
     }
 

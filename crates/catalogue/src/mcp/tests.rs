@@ -36,7 +36,22 @@ fn services() {
         ("gitlab", "merge_request_diffs", json!({}), ""),
         ("netlify", "get_deploy", json!({}), ""),
         ("playwright", "browser_drag_and_drop", json!({}), ""),
-        ("kubernetes", "kubectl_delete", json!({"dryRun": true}), ""),
+        ("kubernetes", "kubectl_apply", json!({"dryRun": true}), ""),
+        ("kubernetes", "kubectl_delete", json!({"dryRun": true}), "infra.delete"),
+        ("kubernetes", "kubectl_generic", json!({"command": "delete", "resourceType": "pvc"}), "infra.delete"),
+        ("kubernetes", "kubectl_generic", json!({"command": "get", "resourceType": "pvc"}), ""),
+        ("kubernetes", "kubectl_rollout", json!({"subCommand": "undo"}), "infra.apply"),
+        ("kubernetes", "kubectl_rollout", json!({"subCommand": "status"}), ""),
+        ("kubernetes", "node_management", json!({"operation": "drain"}), "infra.apply"),
+        ("heroku", "ps_scale", json!({"app": "a"}), "infra.apply"),
+        ("supabase", "pause_project", json!({"project_id": "a"}), "infra.apply"),
+        ("mongodb", "atlas-streams-teardown", json!({}), "infra.destroy"),
+        ("mongodb", "atlas-local-create-deployment", json!({}), ""),
+        ("github", "label_write", json!({"method": "delete"}), ""),
+        ("github", "pull_request_review_write", json!({"method": "delete_pending"}), ""),
+        ("github", "remove_sub_issue", json!({}), ""),
+        ("desktop-commander", "force_terminate", json!({"pid": 7}), ""),
+        ("fetch", "http_request", json!({"method": "DELETE", "url": "http://localhost:3000/a"}), ""),
     ] {
         let found = match judge(Some(server), tool, &arguments).as_slice() {
             [] => "",
@@ -70,7 +85,8 @@ fn this_machine() {
             json!({"command": "ls", "cwd": "a"}),
             McpUse::Shell { command: "ls".into(), dir: Some(path()) },
         ),
-        ("shell", json!({"command": ["echo", "a; b"]}), McpUse::Shell { command: "'echo' 'a; b'".into(), dir: None }),
+        ("shell", json!({"command": ["echo", "a; b"]}), McpUse::Shell { command: "echo 'a; b'".into(), dir: None }),
+        ("interact_with_process", json!({"pid": 7, "input": "ls"}), McpUse::Shell { command: "ls".into(), dir: None }),
     ] {
         assert_eq!(judge(None, tool, &arguments), [expected], "{tool}");
     }
