@@ -19,11 +19,16 @@ fn first_hump(name: &[u8]) -> usize {
     (1..name.len()).find(starts_word).unwrap_or(name.len())
 }
 
-/// Whether a space-separated list holds the word, in any letter case.
+/// Whether a space-separated list holds exactly this word, as options must be compared: `-d` is not `-D`.
 ///
 /// One string needs no relocation when the program loads, where a slice of strings needs one for each.
+pub fn listed(list: &str, word: &str) -> bool {
+    list.split_ascii_whitespace().any(|item| item == word)
+}
+
+/// Whether the word is in such a list, in any letter case.
 pub(crate) fn among(word: &str, list: &str) -> bool {
-    list.split_ascii_whitespace().any(|listed| listed.eq_ignore_ascii_case(word))
+    list.split_ascii_whitespace().any(|item| item.eq_ignore_ascii_case(word))
 }
 
 /// Whether any pattern of a space-separated list fits the word. See [`fits`].

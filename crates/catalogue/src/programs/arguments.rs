@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 
 use crate::secrets;
-use crate::words::{among, fits_any};
+use crate::words::{among, fits_any, listed};
 
 /// Options that take no value in any tool that does not say otherwise.
-const SWITCHES: &str = "-y --yes -q --quiet --silent -f --force --debug --verbose --no-* --dry* --help --all \
+const SWITCHES: &str = "-y --yes -q --quiet --silent -f --force --*debug --verbose --no-* --dry* --help --all \
     --recursive --prod --production --async --delete --ci --log-http --only-show-errors";
 
 /// Verbs that nobody passes as an option's value.
@@ -36,7 +36,7 @@ pub(super) struct Arguments<'a> {
 impl<'a> Arguments<'a> {
     /// `valued` lists the options that take a value, where `*` stands for all but the common switches.
     pub fn read(args: &[&'a str], valued: &str) -> Self {
-        let is_valued = |name: &str| valued.split_ascii_whitespace().any(|listed| listed == name);
+        let is_valued = |name: &str| listed(valued, name);
         let mut read = Self::default();
         let mut args = args.iter().copied().peekable();
         let mut is_doubtful = false;
@@ -102,16 +102,15 @@ impl<'a> Arguments<'a> {
     }
 
     pub fn asks_for_help(&self) -> bool {
-        let is_help = |word: Option<&Word>| word.is_some_and(|word| word.text == "help");
-        let only_version = || match (self.words.as_slice(), self.flags.as_slice()) {
-            ([], [flag]) => among(&flag.name, "--version -v"),
-            ([word], []) => word.text == "version",
-            _ => false,
-        };
-        is_help(self.words.first())
-            || is_help(self.words.last())
+        let only_version = self.words.is_empty() && matches!(&*self.flags, [flag] if among(&flag.name, "--version -v"));
+        self.words.first().is_some_and(|word| word.text == "help")
             || self.flags.iter().any(|flag| !flag.is_letter && flag.value.is_none() && flag.is_help())
-            || only_version()
+            || only_version
+    }
+
+    /// The last value given to one of these options.
+    pub fn value(&self, names: &str) -> Option<&'a str> {
+        self.flags.iter().rfind(|flag| listed(names, &flag.name))?.value
     }
 
     /// The command without what only changes its manner, so that an approval covers this resource and no other.

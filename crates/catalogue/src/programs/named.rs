@@ -15,7 +15,7 @@ const REACH: usize = 16;
 /// Commands that are judged by their effects whenever the text can be parsed.
 pub(super) static UNPARSED: &[Tool] = &[
     tool("rm", &[stop(&work::DELETE, "-r|-R|--recursive|-Recurse|-f|-Force", "-rf notes")]).passes("--version"),
-    tool("Remove-Item shred rimraf rmtree Clear-Content", &[stop(&work::DELETE, "", "notes -Recurse")]),
+    tool("Remove-Item shred rimraf rmtree Clear-Content", &[stop(&work::DELETE, "", "notes -Recurse")]).dry("-WhatIf"),
     tool(
         "rd rmdir del erase ri",
         &[
@@ -24,14 +24,14 @@ pub(super) static UNPARSED: &[Tool] = &[
         ],
     )
     .passes("empty"),
-    tool("find rsync", &[stop(&work::DELETE, "--delete", ". -name a -delete")]).passes(". -name a"),
+    tool("find rsync", &[stop(&work::DELETE, "--delete", ". -name a -delete")]).dry("--dry-run").passes(". -name a"),
     tool("dd", &[stop(&outside::WIPE, "... of=/dev/*d*|of=/dev/nvme*|of=/dev/mmc*", "if=a of=/dev/sda")]),
     tool("mkfs wipefs blkdiscard Format-Volume Clear-Disk", &[stop(&outside::WIPE, "", "/dev/sda")]),
     tool("Stop-Computer Restart-Computer Remove-LocalUser", &[stop(&outside::SYSTEM, "", "-Force")]),
     tool(
         "git",
         &[
-            pass("clean|push -n", "clean -nd"),
+            pass("clean|push -n|--dry-run", "clean -nd"),
             stop(&work::DISCARD, "reset --hard", "-C shop reset --hard"),
             stop(&work::DISCARD, "checkout|switch -f|--force|--discard-changes", "checkout -f main"),
             stop(&work::DISCARD, "checkout ... .|*.*|*/ !-b|-B", "checkout -- ."),

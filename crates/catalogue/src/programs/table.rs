@@ -17,15 +17,12 @@ use bearing_model::Rule;
 use super::arguments::Arguments;
 use crate::words::{among, fits};
 
-const DRY_RUNS: &str = "--dry-run|--dryrun|--dry_run|--dryRun|--what-if";
-
 const READING_VERBS: &str = "list ls show describe get read search query view tail ssh wait";
 
 pub(super) struct Tool {
     pub names: &'static str,
     pub valued: &'static str,
     dry: &'static str,
-    pub is_lax: bool,
     pub rows: &'static [Row],
     #[cfg(test)]
     pub lookalikes: &'static str,
@@ -45,7 +42,6 @@ pub(super) const fn tool(names: &'static str, rows: &'static [Row]) -> Tool {
         names,
         valued: "",
         dry: "",
-        is_lax: false,
         rows,
         #[cfg(test)]
         lookalikes: "",
@@ -75,14 +71,10 @@ impl Tool {
         Self { valued, ..self }
     }
 
-    /// The options that make it change nothing, beside `--dry-run`, as one term.
+    /// The options that make it change nothing, as one term. Not even `--dry-run` is assumed, because many programs
+    /// go ahead in spite of an option that they do not know. One that some verbs ignore belongs in a `pass` row.
     pub const fn dry(self, dry: &'static str) -> Self {
         Self { dry, ..self }
-    }
-
-    /// It goes ahead in spite of an option it does not know, so `--dry-run` counts only where it is listed.
-    pub const fn lax(self) -> Self {
-        Self { is_lax: true, ..self }
     }
 
     /// Comma-separated command lines that must pass.
@@ -100,8 +92,7 @@ impl Tool {
     }
 
     pub fn row_for(&self, arguments: &Arguments) -> Option<&'static Row> {
-        let is_dry = has_flag(arguments, self.dry) || (!self.is_lax && has_flag(arguments, DRY_RUNS));
-        if is_dry || arguments.asks_for_help() {
+        if has_flag(arguments, self.dry) || arguments.asks_for_help() {
             return None;
         }
         self.rows.iter().find(|row| row.fits(arguments))

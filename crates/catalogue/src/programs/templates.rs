@@ -9,10 +9,9 @@ const PLAIN_FIELDS: &str = "type kind metadata.name metadata.namespace metadata.
 
 /// Whether the output is a template that prints only plain fields and the names of keys.
 pub(super) fn shows_no_values(arguments: &Arguments) -> bool {
-    let value = |names| arguments.flags.iter().rfind(|flag| among(&flag.name, names)).and_then(|flag| flag.value);
-    let output = value("-o --output").unwrap_or("go-template");
+    let output = arguments.value("-o --output").unwrap_or("go-template");
     let (kind, inline) = output.split_once('=').map_or((output, None), |(kind, text)| (kind, Some(text)));
-    match (kind, inline.or_else(|| value("--template"))) {
+    match (kind, inline.or_else(|| arguments.value("--template"))) {
         ("custom-columns", Some(text)) => text.split(',').all(|column| column.rsplit(':').take(1).all(is_plain)),
         ("jsonpath" | "jsonpath-as-json", Some(text)) => only_names(text, "{", "}"),
         ("go-template" | "template", Some(text)) => only_names(text, "{{", "}}"),

@@ -24,9 +24,8 @@ fn every_example_reaches_its_row_and_every_lookalike_passes() {
             if pattern_for(tool, row.example) != Some(row.pattern) {
                 wrong.push(format!("missed: {} {}", tool.name(), row.example));
             }
-            let flags = ["--help"].into_iter().chain((!tool.is_lax).then_some("--dry-run"));
-            for harmless in flags.map(|flag| format!("{flag} {}", row.example)) {
-                wrong.extend(pattern_for(tool, &harmless).map(|_| format!("stopped: {} {harmless}", tool.name())));
+            if pattern_for(tool, &format!("--help {}", row.example)).is_some() {
+                wrong.push(format!("stopped: {} --help {}", tool.name(), row.example));
             }
         }
         for line in tool.lookalikes.split_terminator(", ") {
@@ -65,6 +64,11 @@ fn options_are_read_as_programs_read_them() {
         "dropdb -h db.test shop",
         "gh api repos/a/b -XDELETE",
         "gh pr merge 1 --body --help",
+        "aws --v2-debug s3 rb s3://uploads",
+        "semantic-release version",
+        "rake db:drop help",
+        "sqitch revert -h db.test",
+        "mvn org.flywaydb:flyway-maven-plugin:10.0.0:clean",
     ] {
         assert!(verdict(line).is_some(), "{line}");
     }
@@ -99,8 +103,56 @@ fn a_dry_run_that_the_tool_ignores_still_stops() {
         "mix ecto.reset --dry-run",
         "rails runner User.delete_all --dry-run",
         "az containerapp env workload-profile delete -n shop -w large",
+        "systemctl stop nginx --dry-run",
+        "service nginx stop --dry-run",
+        "chpasswd -c SHA512",
+        "console doctrine:schema:update --dump-sql --force",
+        "console doctrine:migrations:migrate --write-sql",
+        "spark migrate:refresh --dry-run",
+        "payload migrate:fresh --dry-run",
+        "hexo deploy --dry-run",
+        "s3cmd rb s3://uploads --dry-run",
+        "semantic-release --no-ci --noop",
+        "np minor --no-publish",
+        "beachball publish --dry-run",
+        "nx deploy api --dry-run",
+        "cdk destroy --no-execute",
+        "cdk deploy --preview",
+        "setup.py --dry-run sdist upload",
+        "node-pg-migrate up --dryrun",
+        "mvn release:prepare flyway:clean -DdryRun",
     ] {
         assert!(verdict(line).is_some(), "{line}");
+    }
+}
+
+#[test]
+fn a_dry_run_that_the_tool_honours_passes() {
+    for line in [
+        "aws ec2 terminate-instances --instance-ids i-1 --dry-run",
+        "aws s3 rm s3://uploads --recursive --dryrun",
+        "az deployment group create -g shop --what-if",
+        "gcloud storage rsync a gs://b --delete-unmatched-destination-objects --dry-run",
+        "docker compose --dry-run down -v",
+        "helm uninstall db --dry-run",
+        "argocd app sync shop --dry-run",
+        "uv publish --dry-run",
+        "bun publish --dry-run",
+        "cargo publish --dry-run",
+        "gradlew publish --dry-run",
+        "mvn release:perform -DdryRun",
+        "rails db:drop --dry-run",
+        "console doctrine:migrations:migrate --dry-run",
+        "ace migration:run --dry-run",
+        "sql-migrate up -dryrun",
+        "sqlx migrate run --dry-run",
+        "supabase db push --dry-run",
+        "firebase deploy --dry-run",
+        "s3cmd del -r s3://uploads --dry-run",
+        "hugo deploy --dryRun",
+        "ufw --dry-run reset",
+    ] {
+        assert_eq!(verdict(line), None, "{line}");
     }
 }
 

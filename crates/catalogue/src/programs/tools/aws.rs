@@ -1,26 +1,41 @@
 //! Amazon's command line, and the tools that deploy to it.
 
+use bearing_model::Rule;
+
+use crate::programs::arguments::Arguments;
 use crate::programs::table::{Tool, pass, stop, tool};
 use crate::rules::{data, infra, release, secret};
+use crate::sql;
 
 pub(super) static TOOLS: &[Tool] = &[
     tool(
         "aws aws2",
         &[
+            pass("... help ;", "s3 rm help"),
             stop(&infra::DELETE, "s3 rm|rb", "s3 rm s3://uploads --recursive"),
-            pass("s3 sync * /tmp/*", "s3 sync s3://uploads /tmp/copy --delete"),
+            pass("s3 sync ... /tmp/* ;", "s3 sync s3://uploads /tmp/copy --delete"),
             stop(&infra::DELETE, "s3 sync --delete", "s3 sync dist s3://site --delete"),
             stop(&infra::DELETE, "s3 mv s3://* --recursive", "s3 mv s3://uploads . --recursive"),
             pass(
                 "* update-kubeconfig|put-object|put-item|update-item|put-metric-data|put-log-events|put-events|\
-                 put-record*|delete-message|delete-change-set|stop-query*",
+                 put-record*|delete-message*|delete-change-set|stop-query*",
                 "eks update-kubeconfig --name shop",
             ),
             stop(&data::DROP, "dynamodb|sqs delete-table|purge-queue", "dynamodb delete-table --table-name users"),
+            stop(&data::RESTORE, "rds backtrack-db-cluster", "rds backtrack-db-cluster --db-cluster-identifier a"),
+            stop(&data::DROP, "* *execute-s*|start-query-execution", "rds-data execute-statement --sql 'drop table a'")
+                .when(|arguments| statement_breaks(arguments, &data::DROP)),
+            stop(
+                &data::UNBOUNDED,
+                "* *execute-s*|start-query-*",
+                "athena start-query-execution --query-string 'delete from a'",
+            )
+            .when(|arguments| statement_breaks(arguments, &data::UNBOUNDED)),
+            stop(&release::PUBLISH, "codeartifact publish-package-version", "codeartifact publish-package-version"),
             stop(
                 &infra::DELETE,
                 "* delete*|batch-delete-*|admin-delete-*|force-delete-*|terminate-*|deregister-*|purge-*|\
-                 remove-*|release-address|schedule-key-deletion|close-account",
+                 remove-*|release-*|dispose-*|cancel-spot-fleet-requests|schedule-key-deletion|close-account",
                 "ec2 terminate-instances --instance-ids i-1",
             ),
             stop(
@@ -32,9 +47,11 @@ pub(super) static TOOLS: &[Tool] = &[
             stop(
                 &secret::PRINT,
                 "* get-secret-value|batch-get-secret-value|get-login-password|get-login|get-authorization-token|\
-                 get-session-token|get-federation-token|assume-role*|get-role-credentials|export-credentials|\
-                 create-access-key|generate-db-auth-token|get-token !--query=ARN|--query=Name|--query=*Date|\
-                 --query=Version*|--query=*Expiration",
+                 get-session-token|get-federation-token|get-web-identity-token|get-*access-token|assume-ro*|\
+                 get-role-credentials|get-cluster-credentials*|export-credentials|export-certificate|\
+                 create-access-key|create-key-pair|download-default-key-pair|get-password-data|get-*user-password|\
+                 generate-db-auth-token|get-token|decrypt !--query=ARN|--query=Name|--query=*Date|--query=Version*|\
+                 --query=*Expiration",
                 "secretsmanager get-secret-value --secret-id db",
             ),
             stop(
@@ -50,22 +67,25 @@ pub(super) static TOOLS: &[Tool] = &[
             stop(
                 &infra::APPLY,
                 "* update-*|modify-*|put-*|change-resource-record-sets|execute-change-set|create-stack*|\
-                 create-db-instance|create-*cluster|run-instances|stop-instances|stop-db-*|reboot-*|failover-*|\
-                 disable-*|revoke-*|authorize-*|attach-*|detach-*|set-desired-capacity|rotate-secret|stop-logging",
+                 create-db-instance|create-*cluster|run-instances|stop-instance*|stop-db-*|stop-task|stop-logging|\
+                 reboot-*|restart-*|rebuild-*|failover-*|switchover-*|promote-*|swap-*|rollback-stack|resize-*|\
+                 decrease-*|pause-*|suspend-*|start-instance-refresh|disable-*|deactivate-*|revoke-*|authorize-*|\
+                 attach-*|detach-*|disassociate-*|set-*|reset-*|replace-*|rotate-secret|purchase-*|\
+                 leave-organization|admin-disable-*|admin-set-*|admin-reset-*",
                 "rds modify-db-instance --db-instance-identifier a",
             ),
         ],
     )
     .valued("*")
     .dry(
-        "--generate-cli-skeleton|--no-execute-changeset|--endpoint-url=*localhost*|\
-         --endpoint-url=*127.0.0.1*",
+        "--dry-run|--dryrun|--generate-cli-skeleton|--no-execute-changeset|--endpoint-url=*//localhost*|\
+         --endpoint-url=*//127.0.0.1*|--endpoint-url=*.localhost*",
     )
     .passes(
         "s3 ls, s3 cp a s3://b/a, s3 sync dist s3://site, s3 rm s3://a --dryrun, sts \
          get-caller-identity, logs tail delete-user, secretsmanager list-secrets, ssm get-parameter \
          --name a, ec2 wait instance-terminated, deploy list-deployments, configure get region, rds \
-         create-db-snapshot",
+         create-db-snapshot, configure set region a, rds-data execute-statement --sql 'select 1'",
     ),
     tool(
         "sam serverless sls osls sst chalice zappa",
@@ -102,5 +122,11 @@ pub(super) static TOOLS: &[Tool] = &[
             stop(&infra::DESTROY, "--no-dry-run", "run --no-dry-run"),
             stop(&infra::DESTROY, "aws|gcp", "aws --force"),
         ],
-    ),
+    )
+    .dry("--dry-run"),
 ];
+
+fn statement_breaks(arguments: &Arguments, rule: &Rule) -> bool {
+    let statement = arguments.value("--sql --sqls --sql-statements --statement --query-string");
+    statement.and_then(sql::judge).is_some_and(|found| found.rule == rule)
+}

@@ -32,7 +32,7 @@ pub(super) static TOOLS: &[Tool] = &[
         ],
     )
     .valued("*")
-    .dry("--validate-only|--preview")
+    .dry("--dry-run|--validate-only|--preview")
     .passes(
         "compute instances list, run services describe delete, logging read delete, auth list, deploy \
          releases list, components update, container clusters get-credentials shop",
@@ -55,6 +55,7 @@ pub(super) static TOOLS: &[Tool] = &[
             stop(&data::RESTORE, "load|query --replace", "load --replace shop.users a.csv"),
         ],
     )
+    .dry("--dry_run")
     .passes("ls, show shop.users"),
     tool(
         "az",
@@ -89,6 +90,7 @@ pub(super) static TOOLS: &[Tool] = &[
         ],
     )
     .valued("*")
+    .dry("--dry-run|--dryrun|--what-if")
     .passes(
         "group list, deployment group what-if -g shop, account set -s a, keyvault secret list, aks \
          get-credentials -n a",
@@ -97,7 +99,7 @@ pub(super) static TOOLS: &[Tool] = &[
         "func swa",
         &[
             stop(&release::DEPLOY, "azure functionapp publish", "azure functionapp publish shop"),
-            stop(&release::DEPLOY, "deploy", "deploy dist"),
+            stop(&release::DEPLOY, "deploy !--dry-run|-dr", "deploy dist"),
         ],
     ),
     tool(
@@ -111,8 +113,9 @@ pub(super) static TOOLS: &[Tool] = &[
                 "compute droplet delete web",
             ),
             stop(&release::DEPLOY, "... deploy|create-deployment", "apps create-deployment 7"),
-            stop(&infra::APPLY, "... poweroff|power-off|shutdown|reboot|resize", "server poweroff web"),
+            stop(&infra::APPLY, "... poweroff|power-off|shutdown|reboot|reset|resize", "server poweroff web"),
         ],
     )
+    .dry("--dry-run|--dryrun")
     .passes("compute droplet list, server describe delete"),
 ];

@@ -36,7 +36,7 @@ pub(super) static TOOLS: &[Tool] = &[
          --template --field-selector --as-group --as-uid --cache-dir --certificate-authority --client-certificate \
          --client-key --tls-server-name --username --password",
     )
-    .dry("--local")
+    .dry("--dry-run|--local")
     .passes(
         "get secrets, get secret db -o name, describe secret db, diff -f app.yaml, auth can-i delete \
          pods, rollout status deploy/web, config set-context a, delete pod a --dry-run=client, logs \
@@ -52,6 +52,7 @@ pub(super) static TOOLS: &[Tool] = &[
         ],
     )
     .valued("-n --namespace --kube-context --kubeconfig -f --values --set --version --kube-apiserver --kube-token")
+    .dry("--dry-run")
     .passes(
         "template shop ./chart, diff upgrade shop ./chart, repo remove old, plugin install diff, \
          dependency update",
@@ -70,6 +71,7 @@ pub(super) static TOOLS: &[Tool] = &[
             stop(&release::DEPLOY, "app sync|rollback|set|create|patch", "app sync shop"),
         ],
     )
+    .dry("--dry-run")
     .passes("app diff shop, app get shop"),
     tool(
         "flux",
@@ -79,16 +81,26 @@ pub(super) static TOOLS: &[Tool] = &[
         ],
     )
     .valued("-n --namespace --context")
-    .dry("--export")
+    .dry("--dry-run|--export")
     .passes("get all, create source git shop --export"),
     tool(
-        "eksctl kops",
+        "eksctl",
         &[
             stop(&infra::DELETE, "delete|drain", "delete cluster --name shop"),
-            stop(&infra::APPLY, "create|upgrade|update|scale|rolling-update", "create cluster"),
+            stop(&infra::APPLY, "create|upgrade|update|scale", "create cluster"),
         ],
     )
+    .dry("--dry-run")
     .passes("get cluster"),
+    tool(
+        "kops",
+        &[
+            pass("delete|update|upgrade|rolling-update cluster !-y|--yes", "update cluster"),
+            stop(&infra::DELETE, "delete", "delete cluster --yes"),
+            stop(&infra::APPLY, "create|upgrade|update|rolling-update", "update cluster -y"),
+        ],
+    )
+    .dry("--dry-run"),
     tool(
         "kind minikube k3d",
         &[
@@ -105,6 +117,7 @@ pub(super) static TOOLS: &[Tool] = &[
             stop(&release::DEPLOY, "run|deploy|apply", "run -p prod"),
         ],
     )
+    .dry("--dry-run|--diff-run")
     .passes("render, build"),
     tool(
         "istioctl kubeadm talosctl",
@@ -112,7 +125,8 @@ pub(super) static TOOLS: &[Tool] = &[
             stop(&infra::DESTROY, "uninstall|reset", "reset --force"),
             stop(&infra::APPLY, "install|upgrade|apply-config !plan", "install -y"),
         ],
-    ),
+    )
+    .dry("--dry-run"),
     tool(
         "velero",
         &[

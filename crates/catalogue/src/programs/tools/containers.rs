@@ -35,7 +35,7 @@ pub(super) static TOOLS: &[Tool] = &[
          --project-name --project-directory --env-file --profile --ansi --progress -t --tag --timeout \
          --rmi --filter -o --output --parallel --tlscacert --tlscert --tlskey",
     )
-    .passes(
+    .dry("--dry-run").passes(
         "compose down --remove-orphans, rm -f web, rmi shop, system prune -af, image prune -a, volume \
          ls, run --rm -v a:/a alpine rm -v x, build -t shop ., compose exec web rm -v a, builder prune",
     ),
@@ -48,7 +48,7 @@ pub(super) static TOOLS: &[Tool] = &[
         ],
     )
     .valued("-f --file -p --project-name --project-directory --env-file --profile -t --timeout --rmi")
-    .passes("down, rm -f, run -v a:/a web"),
+    .dry("--dry-run").passes("down, rm -f, run -v a:/a web"),
     tool(
         "sail ddev lando",
         &[stop(&infra::VOLUME, "down -v|--volumes", "down -v"), stop(&infra::VOLUME, "delete|destroy", "delete -Oy")],
@@ -56,7 +56,7 @@ pub(super) static TOOLS: &[Tool] = &[
     .passes("down, restart"),
     tool(
         "colima limactl multipass lxc incus orb orbctl virsh VBoxManage",
-        &[stop(&infra::DELETE, "delete|undefine|unregistervm|vol-delete|factory-reset", "delete dev")],
+        &[stop(&infra::DELETE, "delete|undefine|unregistervm|vol-delete|vol-wipe|pool-delete|factory-reset", "delete dev"),stop(&infra::VOLUME, "storage ... delete", "storage volume delete pool data")],
     )
     .passes("list, stop dev"),
 ];

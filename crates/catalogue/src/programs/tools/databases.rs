@@ -5,7 +5,7 @@ use crate::rules::{data, outside, release, secret};
 
 pub(super) static TOOLS: &[Tool] = &[
     tool("dropdb dropuser pg_dropcluster pg_resetwal", &[stop(&data::DROP, "*", "--if-exists shop")])
-        .valued("-h --host -p --port -U --username"),
+        .valued("-h --host -p --port -U --username").dry("-n|--dry-run"),
     tool(
         "pg_restore",
         &[
@@ -24,7 +24,7 @@ pub(super) static TOOLS: &[Tool] = &[
     .valued("-h --host -u --user -P -S")
     .passes("status, create shop"),
     tool("mysqlimport mongorestore mongoimport", &[stop(&data::RESTORE, "--drop|--delete", "--drop dump")])
-        .valued("-h --host -u"),
+        .valued("-h --host -u").dry("--dryRun"),
     tool(
         "redis-cli valkey-cli keydb-cli",
         &[
@@ -46,7 +46,7 @@ pub(super) static TOOLS: &[Tool] = &[
         "etcdctl",
         &[
             stop(&data::UNBOUNDED, "del --prefix|--from-key", "del / --prefix"),
-            stop(&data::RESTORE, "snapshot restore", "snapshot restore a.db"),
+            stop(&data::RESTORE, "snapshot restore", "snapshot restore a.db"),stop(&data::DROP, "member|user|role remove|delete", "member remove 7"),
         ],
     )
     .passes("get / --prefix"),
@@ -56,7 +56,7 @@ pub(super) static TOOLS: &[Tool] = &[
         &[stop(&data::DROP, "--delete|--offset-json-file|--execute", "--delete --topic orders")],
     )
     .passes("--list, --reset-offsets --to-earliest"),
-    tool("rabbitmqctl rabbitmqadmin", &[stop(&data::DROP, "reset|force_reset|purge*|delete*", "purge_queue orders")])
+    tool("rabbitmqctl rabbitmqadmin", &[stop(&data::DROP, "reset|force_reset|purge*|delete*|forget_cluster_node", "purge_queue orders")])
         .valued("-n -p -V -H -u")
         .passes("list_queues"),
     tool(
@@ -68,23 +68,23 @@ pub(super) static TOOLS: &[Tool] = &[
         ],
     )
     .passes("topic list"),
-    tool("celery", &[stop(&data::DROP, "purge", "-A shop purge -f")])
+    tool("celery", &[stop(&data::DROP, "purge", "-A shop purge -f"),stop(&data::DROP, "amqp *.purge|*.delete", "amqp queue.purge orders")])
         .valued("-A --app -b --broker")
         .passes("-A shop worker"),
     tool(
         "nodetool neo4j-admin",
         &[
-            stop(&data::DROP, "decommission|removenode|clearsnapshot", "clearsnapshot --all"),
+            stop(&data::DROP, "decommission|removenode|clearsnapshot", "-h db.test clearsnapshot --all"),
             stop(&data::RESTORE, "--overwrite-destination", "database load shop --overwrite-destination"),
         ],
-    ),
+    ).valued("-h --host -p --port -u -pw"),
     tool(
         "turso pscale neonctl neon",
         &[
             pass("... shell", "db shell shop delete"),
             stop(
                 &data::DROP,
-                "db|database|databases|branch|branches|projects|group destroy|delete|reset|restore",
+                "db|database|databases|branch|branches|project|projects|role|roles|snapshots|group destroy|delete|reset|restore",
                 "db destroy shop",
             ),
             stop(&data::MIGRATE, "deploy-request deploy", "deploy-request deploy shop 7"),
@@ -99,7 +99,7 @@ pub(super) static TOOLS: &[Tool] = &[
             stop(&data::DROP, "db|site reset|drop|clean|empty", "db reset --yes"),
             stop(&data::DROP, "sql-drop|sql:drop|site-install|site:install|si", "sql:drop"),
             stop(&data::RESTORE, "db import", "db import a.sql"),
-            stop(&data::UNBOUNDED, "search-replace !--export", "search-replace a.test b.test"),
+            stop(&data::UNBOUNDED, "search-replace !--export|--dry-run", "search-replace a.test b.test"),
             stop(&data::MIGRATE, "updb|updatedb", "updb"),
         ],
     )
@@ -108,7 +108,7 @@ pub(super) static TOOLS: &[Tool] = &[
         "dbt",
         &[
             stop(&data::RESTORE, "run|build|seed --full-refresh|-f", "run --full-refresh"),
-            stop(&release::DEPLOY, "run|build --target=prod*|-t=prod*", "run --target prod"),
+            stop(&release::DEPLOY, "run|build|seed|snapshot --target=prod*|-t=prod*", "run --target prod"),
         ],
     )
     .valued("-t --target -s --select")

@@ -87,6 +87,7 @@ pub(super) static TOOLS: &[Tool] = &[tool(
     "-R --repo --hostname -X --method -H --header -f -F --field --raw-field --input --jq -b --body \
          --title --notes --subject --json --description --message",
 )
+.dry("--dry-run")
 .passes(
     "pr create --title merge --body delete, pr view 1 --json mergeable, pr close 1, pr checks, \
          release list, release create v1 --draft, secret list, auth status, api repos/a/b/pulls/1/merge, \

@@ -1,24 +1,24 @@
 //! Web frameworks' own commands, mostly for migrations.
 
-use crate::programs::table::{Tool, pass, stop, tool};
-use crate::rules::{data, release, secret};
+use crate::programs::table::{Row, Tool, pass, stop, tool};
+use crate::rules::{data, release, remote, secret};
 
 pub(super) static TOOLS: &[Tool] = &[
     tool(
         "rails rake",
         &[
-            pass("generate|g|test|t|routes", "generate task db:drop"),
+            pass("generate|g|routes", "generate task db:drop"),
             // `runner` hands its options to the script.
             pass("-n|--dry-run !runner|r", "db:drop --dry-run"),
             stop(
                 &data::DROP,
-                "... db:drop*|db:reset*|db:purge*|db:truncate_all|db:migrate:reset|db:schema:load*|\
-                 db:structure:load|db:seed:replant|db:setup|db:fixtures:load",
+                "... db:drop*|db:reset*|db:purge*|db:truncate_all|db:migrate:reset*|db:schema:load*|\
+                 db:structure:load|db:seed:replant|db:setup*|db:fixtures:load",
                 "db:drop db:create",
             ),
             stop(
                 &data::MIGRATE,
-                "... db:migrate|db:migrate:*|db:rollback*|db:prepare|data:migrate !db:migrate:status*",
+                "... db:migrate|db:migrate:*|db:rollback*|db:forward|db:prepare|data:migrate !db:migrate:status*",
                 "db:migrate VERSION=0",
             ),
             stop(&data::MIGRATE, "... db:migrate|db:rollback", "db:migrate db:migrate:status"),
@@ -27,14 +27,13 @@ pub(super) static TOOLS: &[Tool] = &[
                 "runner|r *.delete_all*|*.destroy_all*|*.update_all*|*.truncate* !*where*|*find*",
                 "runner User.delete_all",
             ),
-            stop(&release::PUBLISH, "... release|release:rubygem_push", "build release"),
+            stop(&release::PUBLISH, "... release|release:rubygem_push", "test release"),
             stop(&release::DEPLOY, "... deploy|deploy:prod*|deploy:staging", "deploy"),
             stop(&secret::PRINT, "credentials:show|credentials:fetch|secrets:show", "credentials:show"),
         ],
     )
-    .valued("-e --environment -f -C")
-    .lax()
-    .dry("-T|--tasks|-D|--describe|-W|-P|--pretend")
+    .valued("-e --environment -f -C -i --name")
+    .dry("-T|--tasks|-D|--describe|-W|-P")
     .passes(
         "db:migrate:status, db:create, db:seed, db:test:prepare, db:schema:dump, -T db:drop, runner \
          'User.where(id: 1).delete_all'",
@@ -42,7 +41,7 @@ pub(super) static TOOLS: &[Tool] = &[
     tool(
         "manage.py django-admin django django-admin.py",
         &[
-            stop(&data::DROP, "flush|reset_db|reset_schema", "flush --noinput"),
+            stop(&data::DROP, "flush|reset_db|reset_schema|syncdata", "flush --noinput"),
             stop(&data::MIGRATE, "migrate|migrate_schemas", "migrate shop zero"),
             stop(
                 &data::UNBOUNDED,
@@ -57,21 +56,34 @@ pub(super) static TOOLS: &[Tool] = &[
     .passes("makemigrations, showmigrations, sqlmigrate shop 0001, sqlflush, migrate --check, test migrate"),
     tool(
         "alembic aerich yoyo",
-        &[stop(&data::MIGRATE, "upgrade|downgrade|stamp|apply|rollback|reapply", "-c a.ini upgrade head")],
+        &[stop(
+            &data::MIGRATE,
+            "upgrade|downgrade|stamp|apply|develop|rollback|reapply|mark|unmark",
+            "-c a.ini upgrade head",
+        )],
     )
     .valued("-c --config -n --name -x -m")
     .dry("--sql")
     .passes("revision --autogenerate -m upgrade, history, current, upgrade head --sql"),
     tool(
-        "flask airflow superset",
+        "flask superset",
         &[
             stop(&data::DROP, "db reset|drop|clean", "db reset"),
             stop(&data::MIGRATE, "db upgrade|downgrade|stamp", "--app shop db upgrade"),
         ],
     )
     .valued("--app -A -e --env-file -m -d")
-    .dry("--sql|--show-sql-only")
+    .dry("--sql")
     .passes("db migrate -m a, db history, run"),
+    tool(
+        "airflow",
+        &[
+            stop(&data::DROP, "db|db-manager|dags reset|clean|drop-archived|delete", "db reset"),
+            stop(&data::MIGRATE, "db|db-manager migrate|upgrade|downgrade", "db migrate"),
+        ],
+    )
+    .dry("--dry-run|-s|--show-sql-only")
+    .passes("db check, dags list"),
     tool(
         "artisan",
         &[
@@ -91,6 +103,7 @@ pub(super) static TOOLS: &[Tool] = &[
     tool(
         "console doctrine doctrine-migrations",
         &[
+            pass("doctrine:schema:drop|d:s:d|orm:schema-tool:drop --dump-sql", "doctrine:schema:drop --dump-sql"),
             stop(
                 &data::DROP,
                 "doctrine:database:drop|d:d:d|doctrine:schema:drop|d:s:d|orm:schema-tool:drop",
@@ -111,7 +124,8 @@ pub(super) static TOOLS: &[Tool] = &[
         ],
     )
     .valued("--env -e --em")
-    .dry("--dump-sql|--write-sql")
+    // `--write-sql` runs the migrations too, and so does `--dump-sql` beside `--force`.
+    .dry("--dry-run")
     .passes(
         "doctrine:migrations:status, doctrine:migrations:diff, doctrine:schema:update --dump-sql, \
          cache:clear",
@@ -119,22 +133,23 @@ pub(super) static TOOLS: &[Tool] = &[
     tool(
         "mix",
         &[
-            stop(&data::DROP, "... ecto.drop|ecto.drop,|ecto.reset|ash.reset", "do ecto.drop + ecto.create"),
+            stop(&data::DROP, "... ecto.drop*|ecto.reset*|ash.reset*", "do ecto.drop, ecto.create"),
             stop(
                 &data::MIGRATE,
-                "... ecto.migrate|ecto.migrate,|ecto.rollback|ecto.setup|ecto.load|ash.migrate|ash.rollback",
+                "... ecto.migrate*|ecto.rollback*|ecto.setup*|ecto.load*|ash.migrate*|ash.rollback*",
                 "ecto.migrate",
             ),
             stop(&release::WITHDRAW, "hex.retire", "hex.retire shop 1.0.0 invalid"),
-            stop(&release::PUBLISH, "hex.publish !--dry-run", "hex.publish --yes"),
+            stop(&release::WITHDRAW, "... hex.publish --revert", "hex.publish --revert 1.0.0"),
+            stop(&release::PUBLISH, "... hex.publish !--dry-run", "do compile + hex.publish --yes"),
+            stop(&remote::SETTINGS, "hex.owner add|remove|transfer", "hex.owner remove shop me"),
         ],
     )
-    .lax()
     .passes("hex.publish --dry-run, ecto.migrations, ecto.gen.migration a, release, help ecto.drop"),
     tool(
         "dotnet dotnet-ef",
         &[
-            stop(&data::DROP, "... database drop", "ef database drop -f"),
+            stop(&data::DROP, "... database drop !--dry-run", "ef database drop -f"),
             stop(&data::MIGRATE, "... database update", "ef database update 0"),
             stop(&release::PUBLISH, "nuget push", "nuget push shop.nupkg"),
             stop(&release::WITHDRAW, "nuget delete", "nuget delete shop 1.0"),
@@ -143,22 +158,21 @@ pub(super) static TOOLS: &[Tool] = &[
     )
     .valued("-p --project -s --startup-project -c --context --source --filter")
     .passes("publish -c Release, ef migrations add A, ef migrations script, ef migrations list"),
-    tool(
-        "ace phinx cake spark yii buffalo soda payload medusa",
-        &[
-            stop(
-                &data::DROP,
-                "*migration:fresh|migration:reset|migration:refresh|migrate:fresh|migrate:refresh|migrate:reset|\
+    tool("ace phinx cake", MIGRATIONS).dry("--dry-run").passes("migration:status, status"),
+    tool("spark yii buffalo soda payload medusa", MIGRATIONS),
+];
+
+const MIGRATIONS: &[Row] = &[
+    stop(
+        &data::DROP,
+        "*migration:fresh|migration:reset|migration:refresh|migrate:fresh|migrate:refresh|migrate:reset|\
                  migrate/fresh|db:wipe|db:truncate|drop|reset",
-                "migration:fresh",
-            ),
-            stop(
-                &data::MIGRATE,
-                "... migrate|rollback|migration:run|migration:rollback|migrate:rollback|migrate:down|migrate/up|\
-                 migrate/down|db:migrate !status",
-                "migration:run",
-            ),
-        ],
-    )
-    .passes("migration:status, status"),
+        "migration:fresh",
+    ),
+    stop(
+        &data::MIGRATE,
+        "... migrate|rollback|migration:run|migration:rollback|migrate:rollback|migrate:down|migrate/up|\
+                 migrate/down|db:migrate|db:rollback|db:setup !status",
+        "migration:run",
+    ),
 ];

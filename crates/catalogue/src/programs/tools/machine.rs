@@ -1,6 +1,6 @@
 //! Git hook managers, and the machine itself.
 
-use crate::programs::table::{Tool, stop, tool};
+use crate::programs::table::{Tool, pass, stop, tool};
 use crate::rules::{checks, infra, outside};
 
 pub(super) static TOOLS: &[Tool] = &[
@@ -12,10 +12,10 @@ pub(super) static TOOLS: &[Tool] = &[
         .passes("-l, -u deploy -l"),
     tool("shutdown reboot poweroff halt", &[stop(&outside::SYSTEM, "", "-h now")])
         .valued("-h")
-        .dry("-c|-k|--show")
+        .dry("-c|-k|--show|-w|--wtmp-only")
         .passes("-c"),
-    tool("userdel deluser groupdel delgroup chpasswd visudo", &[stop(&outside::SYSTEM, "", "-r deploy")])
-        .dry("-c|--check"),
+    tool("userdel deluser groupdel delgroup chpasswd", &[stop(&outside::SYSTEM, "", "-r deploy")]),
+    tool("visudo", &[stop(&outside::SYSTEM, "", "")]).dry("-c|--check"),
     tool("passwd usermod", &[stop(&outside::SYSTEM, "* !-a|--append", "-L deploy")])
         .valued("-G")
         .dry("-S|--status")
@@ -23,8 +23,10 @@ pub(super) static TOOLS: &[Tool] = &[
     tool(
         "systemctl",
         &[
-            stop(&outside::SYSTEM, "reboot|poweroff|halt|kexec|rescue|emergency|isolate", "reboot"),
-            stop(&outside::SYSTEM, "stop|disable|mask|kill !--user", "disable --now nginx"),
+            // No other verb here honours it.
+            pass("reboot|poweroff|halt|kexec|rescue|emergency|suspend|hibernate --dry-run", "reboot --dry-run"),
+            stop(&outside::SYSTEM, "*reboot|poweroff|halt|kexec|rescue|emergency|suspend|hibernate|isolate", "reboot"),
+            stop(&outside::SYSTEM, "stop|disable|mask|kill|clean !--user", "disable --now nginx"),
         ],
     )
     .valued("-H --host -M -t -p")
@@ -32,7 +34,9 @@ pub(super) static TOOLS: &[Tool] = &[
     tool("service", &[stop(&outside::SYSTEM, "* stop", "postgresql stop")]).passes("nginx status"),
     tool("killall5", &[stop(&outside::SYSTEM, "", "-9")]),
     tool("iptables ip6tables", &[stop(&outside::SYSTEM, "-F|--flush|-P|--policy", "-F")]).passes("-L -n"),
-    tool("ufw nft", &[stop(&outside::SYSTEM, "disable|reset|flush", "disable")]).passes("status"),
+    tool("ufw nft", &[stop(&outside::SYSTEM, "disable|reset|flush", "disable")])
+        .dry("--dry-run|-c|--check")
+        .passes("status"),
     tool(
         "setenforce csrutil spctl",
         &[

@@ -1,6 +1,6 @@
 //! Stand-alone migration tools.
 
-use crate::programs::table::{Tool, pass, stop, tool};
+use crate::programs::table::{Row, Tool, pass, stop, tool};
 use crate::rules::{data, infra};
 
 pub(super) static TOOLS: &[Tool] = &[
@@ -34,19 +34,23 @@ pub(super) static TOOLS: &[Tool] = &[
     )
     .passes("migrate:make a, migrate:status, db:migrate:status, migration:generate --name a"),
     tool(
-        "typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm mikro-orm mikro-orm-esm @mikro-orm/cli",
+        "typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm",
         &[
-            stop(&data::DROP, "schema:drop|schema:fresh|migration:fresh", "schema:drop"),
-            stop(
-                &data::MIGRATE,
-                "migration:run|migration:revert|migration:up|migration:down|schema:sync|schema:update",
-                "-d a.ts migration:run",
-            ),
+            stop(&data::DROP, "schema:drop", "schema:drop"),
+            stop(&data::MIGRATE, "migration:run|migration:revert|schema:sync", "-d a.ts migration:run"),
         ],
     )
     .valued("-d --dataSource")
-    .dry("--dump")
     .passes("migration:show, migration:generate a, schema:log"),
+    tool(
+        "mikro-orm mikro-orm-esm @mikro-orm/cli",
+        &[
+            pass("schema:* -d|--dump", "schema:update -d"),
+            stop(&data::DROP, "schema:drop|schema:fresh|migration:fresh", "schema:drop --run"),
+            stop(&data::MIGRATE, "migration:up|migration:down|schema:update", "schema:update --run"),
+        ],
+    )
+    .passes("migration:list, migration:create"),
     tool(
         "flyway",
         &[
@@ -68,21 +72,11 @@ pub(super) static TOOLS: &[Tool] = &[
         ],
     )
     .passes("status, update-sql, rollbackSQL v1"),
-    tool(
-        "goose migrate sql-migrate dbmate db-migrate node-pg-migrate migrate-mongo graphile-migrate tern \
-         refinery sea-orm-cli",
-        &[
-            pass("... create|new|generate|status|init", "create reset sql"),
-            stop(&data::DROP, "... drop|reset|fresh|refresh|db:drop", "postgres $DSN reset"),
-            stop(
-                &data::MIGRATE,
-                "... up|up-*|down|down-*|redo|goto|force|migrate|rollback|load",
-                "-path db -database $DSN up",
-            ),
-        ],
-    )
-    .valued("-dir -path -database -source -table -u --url -e --env -d")
-    .passes("postgres $DSN status, version, dump"),
+    tool("goose migrate dbmate migrate-mongo graphile-migrate tern refinery sea-orm-cli", UP_AND_DOWN)
+        .valued("-dir -path -database -source -table -u --url -e --env -d")
+        .passes("postgres $DSN status, version, dump"),
+    tool("db-migrate node-pg-migrate", UP_AND_DOWN).valued("-e --env -d -m").dry("--dry-run"),
+    tool("sql-migrate", UP_AND_DOWN).valued("-env -config").dry("-dryrun"),
     tool(
         "atlas",
         &[
@@ -95,6 +89,7 @@ pub(super) static TOOLS: &[Tool] = &[
             ),
         ],
     )
+    .dry("--dry-run")
     .passes("migrate diff a, migrate lint, schema inspect, clusters list"),
     tool(
         "sqlx diesel",
@@ -104,6 +99,7 @@ pub(super) static TOOLS: &[Tool] = &[
             stop(&data::MIGRATE, "database|db setup", "database setup"),
         ],
     )
+    .dry("--dry-run")
     .passes("migrate info, migrate add a, migration generate a, prepare, database create"),
     tool(
         "sqitch skeema hasura",
@@ -112,5 +108,17 @@ pub(super) static TOOLS: &[Tool] = &[
             stop(&data::MIGRATE, "migrate|metadata apply|clear|delete", "migrate apply"),
         ],
     )
+    .valued("-h")
+    .dry("--dry-run")
     .passes("status, migrate status"),
+];
+
+const UP_AND_DOWN: &[Row] = &[
+    pass("... create|new|generate|status|init", "create reset sql"),
+    stop(&data::DROP, "... drop|reset|fresh|refresh|db:drop", "postgres $DSN reset"),
+    stop(
+        &data::MIGRATE,
+        "... up|up-*|down|down-*|redo|goto|force|migrate|rollback|load|sync",
+        "-path db -database $DSN up",
+    ),
 ];

@@ -143,6 +143,7 @@ pub(super) static TOOLS: &[Tool] = &[
         ],
     )
     .valued("-e --env -c --config --name --cwd --command --file")
+    .dry("--dry-run")
     .passes(
         "dev, tail, deployments list, d1 migrations list shop, secret list, deploy --dry-run --outdir \
          dist",
@@ -169,6 +170,7 @@ pub(super) static TOOLS: &[Tool] = &[
         ],
     )
     .valued("-P --project --account --token --only -c --config")
+    .dry("--dry-run")
     .passes("emulators:start, projects:list"),
     tool(
         "supabase",
@@ -184,14 +186,18 @@ pub(super) static TOOLS: &[Tool] = &[
         ],
     )
     .valued("--workdir --project-ref --db-url --profile -o --output --network-id --dns-resolver")
+    .dry("--dry-run")
     .passes("start, stop, db diff, migration new a, migration list, gen types typescript"),
     tool(
         "convex",
         &[
             stop(&release::DEPLOY, "deploy", "deploy"),
             stop(&data::RESTORE, "import --replace|--replace-all", "import --replace a.zip"),
+            stop(&infra::APPLY, "env set|remove|rm|unset", "env set API_KEY a"),
+            stop(&secret::PRINT, "env get|list !--names-only", "env get API_KEY"),
         ],
     )
+    .dry("--dry-run")
     .passes("dev"),
     tool(
         "kamal mina dep",
@@ -203,9 +209,10 @@ pub(super) static TOOLS: &[Tool] = &[
         ],
     )
     .valued("-d --destination -c --config-file")
+    .dry("--simulate|--plan")
     .passes("app logs, config"),
     tool("cap", &[stop(&release::DEPLOY, "* deploy|deploy:rollback|deploy:restart", "production deploy")])
-        .dry("-n|-T")
+        .dry("--dry-run|-n|-T")
         .passes("production deploy:check, sync ios"),
     tool(
         "cf",
@@ -218,18 +225,25 @@ pub(super) static TOOLS: &[Tool] = &[
         "modal shuttle caprover vapor trigger.dev",
         &[
             stop(&release::DEPLOY, "deploy", "deploy app.py"),
-            stop(&infra::DELETE, "app|volume|project|secret delete|stop|rm", "volume delete data"),
+            stop(
+                &infra::DELETE,
+                "app|volume|project|secret|dict|queue|environment delete|stop|rm|clear",
+                "volume delete data",
+            ),
         ],
-    ),
+    )
+    .dry("--dry-run"),
     tool(
         "shopify",
         &[
             stop(
                 &release::DEPLOY,
-                "app|theme|hydrogen deploy|release|publish|push !--unpublished|--development",
+                "app|theme|hydrogen deploy|release|publish|push !-u|--unpublished|-d|--development|--no-release",
                 "app deploy",
             ),
             stop(&infra::DELETE, "theme delete", "theme delete"),
+            stop(&release::DEPLOY, "theme push -p|--publish", "theme push --unpublished --publish"),
+            stop(&secret::PRINT, "app env show", "app env show"),
         ],
     ),
     tool(
@@ -239,5 +253,6 @@ pub(super) static TOOLS: &[Tool] = &[
             stop(&secret::PRINT, "config --list", "config --list"),
         ],
     )
+    .dry("--dry-run")
     .passes("listen, customers list --live"),
 ];

@@ -15,6 +15,7 @@ pub(super) static TOOLS: &[Tool] = &[
             stop(&infra::STATE, "state rm|mv|push|replace-provider", "state rm aws_s3_bucket.a"),
             stop(&infra::STATE, "taint|untaint|force-unlock|import", "force-unlock 7"),
             stop(&infra::STATE, "workspace delete", "workspace delete prod"),
+            stop(&infra::STATE, "backend delete|migrate", "backend delete"),
             stop(&secret::PRINT, "state pull", "state pull"),
             stop(
                 &secret::PRINT,
@@ -40,16 +41,31 @@ pub(super) static TOOLS: &[Tool] = &[
     .dry("--preview-only")
     .passes("preview, stack ls, destroy --preview-only"),
     tool(
-        "cdk aws-cdk cdktf cdktf-cli azd terramate",
+        "cdk aws-cdk",
         &[
-            stop(&infra::DESTROY, "destroy|down", "destroy --all"),
-            stop(&infra::APPLY, "deploy|apply|bootstrap|up|provision|watch|rollback", "deploy Shop"),
+            pass(
+                "deploy|bootstrap|import --no-execute|--method=prepare-change-set|--show-template",
+                "deploy --no-execute",
+            ),
+            stop(&infra::DESTROY, "destroy", "destroy --all"),
+            stop(&infra::DELETE, "gc !--action=print", "gc --unstable=gc"),
+            stop(&infra::APPLY, "deploy|bootstrap|watch|rollback", "deploy Shop"),
+            stop(&infra::STATE, "import|orphan", "import Shop"),
+            stop(&infra::STATE, "refactor !--dry-run", "refactor"),
         ],
     )
-    .valued("-a --app -c --context --profile -e")
-    .lax()
-    .dry("--no-execute|--preview|--method=prepare-change-set|--show-template")
-    .passes("synth, diff, deploy --method=prepare-change-set, bootstrap --show-template"),
+    .valued("-a --app -c --context --profile --method --action")
+    .passes("synth, diff, deploy --method prepare-change-set, bootstrap --show-template"),
+    tool(
+        "cdktf cdktf-cli azd terramate",
+        &[
+            stop(&infra::DESTROY, "destroy|down", "down --purge"),
+            stop(&infra::APPLY, "deploy|apply|up|provision|watch", "deploy Shop"),
+        ],
+    )
+    .valued("-a --app -e")
+    .dry("--preview")
+    .passes("synth, provision --preview"),
     tool("ansible-playbook", &[stop(&infra::APPLY, "*", "-i prod site.yml")])
         .valued("-i --inventory -l --limit -e --extra-vars -t --tags -u -c")
         .dry("--check|-C|--syntax-check|--list-tasks|--list-hosts|--list-tags")

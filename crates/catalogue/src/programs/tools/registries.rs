@@ -10,7 +10,7 @@ const CONFIG_TOKEN: &str = "config|c get *_authToken|*_password|*_auth|npmAuthTo
 
 pub(super) static TOOLS: &[Tool] = &[
     tool(
-        "npm pnpm bun",
+        "npm pnpm pn bun",
         &[
             pass(LOCAL_REGISTRY, "publish --registry http://localhost:4873"),
             pass("... publish|pub|unpublish|deprecate|undeprecate --dry-run", "publish --dry-run"),
@@ -26,7 +26,6 @@ pub(super) static TOOLS: &[Tool] = &[
         ],
     )
     .valued("--prefix -C --dir --cwd --workspace --filter -F --registry --tag --access --otp --userconfig --loglevel")
-    .lax()
     .passes(
         "pack, view shop dist-tags, dist-tag ls, install publish, -w add publish, run publish, version \
          patch, owner ls, config get registry, unpublish shop@1.0.0 --dry-run, stage list, trust list",
@@ -48,7 +47,6 @@ pub(super) static TOOLS: &[Tool] = &[
         ],
     )
     .valued("--cwd --registry --tag --access --otp --from --include --exclude")
-    .lax()
     .passes("pack, add publish, tag list shop, workspaces foreach -A npm publish --dry-run"),
     tool(
         "cargo",
@@ -64,36 +62,52 @@ pub(super) static TOOLS: &[Tool] = &[
         ],
     )
     .valued("-p --package --manifest-path --registry --config -Z -C --color --token --version --index")
-    .dry("-n")
+    .dry("--dry-run|-n")
     .passes("build --release, package, publish -n, release patch, test publish, owner --list"),
     tool("twine", &[stop(&release::PUBLISH, "upload", "upload dist/a.whl")]).passes("check dist/a.whl"),
     tool(
-        "uv poetry pdm hatch flit rye maturin pixi anaconda",
-        &[stop(&release::PUBLISH, "publish|upload", "publish --build")],
+        "uv poetry pdm hatch flit rye maturin pixi",
+        &[
+            stop(&release::PUBLISH, "publish|upload !--target-dir", "publish --build"),
+            stop(&secret::PRINT, "auth token", "auth token upload.test"),
+        ],
     )
-    .valued("--directory --project -C -P -p")
+    .valued("--directory --project -C -P -p -e --env")
+    .dry("--dry-run")
     .passes("build, add publish, run publish"),
+    tool(
+        "anaconda",
+        &[stop(&release::PUBLISH, "upload", "upload shop.conda"), stop(&release::WITHDRAW, "remove", "remove me/shop")],
+    ),
     tool("setup.py", &[stop(&release::PUBLISH, "... upload|register", "sdist bdist_wheel upload")]).passes("sdist"),
     tool(
         "gem",
-        &[stop(&release::PUBLISH, "push", "push shop-1.0.gem"), stop(&release::WITHDRAW, "yank", "yank shop -v 1.0")],
+        &[
+            stop(&release::PUBLISH, "push", "push shop-1.0.gem"),
+            stop(&release::WITHDRAW, "yank", "yank shop -v 1.0"),
+            stop(&remote::SETTINGS, "owner -a|--add|-r|--remove", "owner shop -r me"),
+        ],
     )
     .passes("build shop.gemspec, install push"),
     tool(
         "mvn mvnw mvnd",
         &[
             // Only the release plugin reads this property.
-            pass("... release:* -DdryRun !deploy*", "release:prepare -DdryRun=true"),
+            pass(
+                "... release:* -DdryRun !*deploy*|release:rollback|flyway:*|liquibase:*",
+                "release:prepare -DdryRun=true",
+            ),
             stop(
                 &release::PUBLISH,
-                "... deploy|deploy:deploy*|release:perform|release:prepare|jib:build|nexus-staging:release|\
+                "... deploy|*:deploy|*:deploy-file|site-deploy|release:prepare*|release:perform|release:stage|\
+                 release:branch|release:rollback|jib:build|nexus-staging:release|central-publishing:publish|\
                  jreleaser:*release",
                 "-B clean deploy",
             ),
-            stop(&data::DROP, "... flyway:clean|liquibase:dropAll", "flyway:clean"),
+            stop(&data::DROP, "... *flyway*:clean|*liquibase*:dropAll", "flyway:clean"),
             stop(
                 &data::MIGRATE,
-                "... flyway:migrate|flyway:undo|liquibase:update|liquibase:rollback",
+                "... *flyway*:migrate|*flyway*:undo|*flyway*:repair|*liquibase*:update|*liquibase*:rollback",
                 "flyway:migrate",
             ),
         ],
@@ -115,7 +129,7 @@ pub(super) static TOOLS: &[Tool] = &[
         ],
     )
     .valued("-p --project-dir -x --exclude-task --tests --task --args -b -I -P -D")
-    .dry("-m")
+    .dry("--dry-run|-m")
     .passes("publishToMavenLocal, build -x publish, assembleRelease, help --task publish, jibDockerBuild"),
     tool(
         "sbt",
@@ -129,7 +143,8 @@ pub(super) static TOOLS: &[Tool] = &[
     tool(
         "nuget choco",
         &[stop(&release::PUBLISH, "push", "push shop.nupkg"), stop(&release::WITHDRAW, "delete", "delete shop 1.0")],
-    ),
+    )
+    .dry("--noop|--what-if|--whatif"),
     tool(
         "dart flutter melos",
         &[
@@ -137,7 +152,7 @@ pub(super) static TOOLS: &[Tool] = &[
             stop(&release::PUBLISH, "publish --no-dry-run", "publish --no-dry-run"),
         ],
     )
-    .dry("-n")
+    .dry("--dry-run|-n")
     .passes("pub get, build apk --release"),
     tool(
         "pod",
@@ -152,17 +167,36 @@ pub(super) static TOOLS: &[Tool] = &[
             stop(&release::PUBLISH, "publish", "publish minor"),
             stop(&release::WITHDRAW, "unpublish", "unpublish shop.tools"),
             stop(&release::DEPLOY, "deploy", "deploy"),
+            stop(
+                &release::DEPLOY,
+                "create-deployment|update-deployment|redeploy|delete-deployment|undeploy",
+                "redeploy 7",
+            ),
         ],
     )
+    .dry("--dry-run")
     .passes("package, run publish.ts"),
-    tool("cabal stack luarocks conan", &[stop(&release::PUBLISH, "upload", "upload shop.tar.gz")]),
+    tool(
+        "cabal stack luarocks conan",
+        &[
+            stop(&release::PUBLISH, "upload", "upload shop.tar.gz"),
+            stop(&release::WITHDRAW, "remove -r|--remote", "remove shop/1.0 -r main"),
+        ],
+    )
+    .dry("--dry-run"),
     tool("lein", &[stop(&release::PUBLISH, "deploy|release", "deploy clojars")]),
     tool(
         "hf huggingface-cli",
         &[
             stop(&release::PUBLISH, "upload|upload-large-folder", "upload me/model ."),
-            stop(&remote::DELETE, "repo|repos|repo-files ... delete", "repo delete me/model"),
+            stop(
+                &remote::DELETE,
+                "repo|repos|repo-files|buckets ... delete|delete-files|rm|remove",
+                "repo delete me/model",
+            ),
+            stop(&secret::PRINT, "auth token", "auth token"),
         ],
     )
+    .dry("--dry-run")
     .passes("download me/model"),
 ];

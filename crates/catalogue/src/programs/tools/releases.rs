@@ -4,25 +4,47 @@ use crate::programs::table::{Tool, pass, stop, tool};
 use crate::rules::{infra, release};
 
 pub(super) static TOOLS: &[Tool] = &[
-    tool("semantic-release", &[pass("changelog|generate-config", "changelog"), stop(&release::PUBLISH, "", "--no-ci")])
-        .valued("-b --branches -e --extends")
-        .dry("-d|--noop|--print|--no-push")
-        .passes("-d, --version, --noop publish"),
+    // Two programs have this name. The one in JavaScript has no verbs, and ignores the other's options.
+    tool(
+        "semantic-release python-semantic-release psr",
+        &[
+            pass("changelog|generate-config", "changelog"),
+            pass(
+                "version|publish --noop|--no-push|--print|--print-tag|--print-last-released|--print-last-released-tag",
+                "version --print",
+            ),
+            stop(&release::PUBLISH, "", "--no-ci"),
+        ],
+    )
+    .valued("-b --branches -e --extends -c --config")
+    .dry("-d|--dry-run")
+    .passes("-d, --version, --noop publish"),
     tool("release-it", &[stop(&release::PUBLISH, "", "minor --ci")])
-        .lax()
         .dry("-d|--dry-run|--release-version|--changelog")
         .passes("minor --dry-run"),
-    tool("np", &[stop(&release::PUBLISH, "", "minor")]).lax().dry("--preview|--dry-run|--no-publish"),
-    tool("changeset @changesets/cli", &[stop(&release::PUBLISH, "publish", "publish")]).lax().passes("version, status"),
-    tool("lerna rush beachball", &[stop(&release::PUBLISH, "publish", "publish from-package")]).passes("run build"),
+    tool("np", &[stop(&release::PUBLISH, "", "minor")]).dry("--preview|--dry-run"),
+    tool("changeset @changesets/cli", &[stop(&release::PUBLISH, "publish", "publish")]).passes("version, status"),
+    tool(
+        "lerna",
+        &[
+            stop(&release::PUBLISH, "publish", "publish from-package"),
+            stop(&release::PUBLISH, "version !--no-push|--no-git-tag-version", "version minor"),
+        ],
+    )
+    .passes("run build, version --no-push"),
+    tool("beachball", &[stop(&release::PUBLISH, "publish|canary", "publish")]).passes("check, bump"),
+    tool("rush", &[stop(&release::PUBLISH, "publish -p|--publish|-b|--target-branch", "publish -ap")])
+        .passes("publish"),
     tool("turbo", &[stop(&release::DEPLOY, "... deploy", "run build deploy")])
         .valued("-F --filter")
-        .dry("--dry")
+        .dry("--dry-run|--dry")
         .passes("run build --filter deploy, run deploy --dry"),
     tool(
         "nx",
         &[
-            pass("release version|changelog|plan|plan:check", "release version"),
+            pass("release version|v|changelog|c|plan|pl|plan:check", "release version"),
+            // A target's options go to its executor, which may ignore them.
+            pass("release -d|--dry-run|--dryRun|--skip-publish", "release --dry-run"),
             stop(&release::PUBLISH, "release", "release publish"),
             stop(&release::DEPLOY, "deploy", "deploy api"),
             stop(
@@ -34,12 +56,12 @@ pub(super) static TOOLS: &[Tool] = &[
         ],
     )
     .valued("-t --target --targets")
-    .dry("-d|--skip-publish")
     .passes("build api, run api:test"),
     tool(
         "release-plz release-please jreleaser",
         &[stop(&release::PUBLISH, "release|github-release|full-release|publish", "release")],
-    ),
+    )
+    .dry("--dry-run"),
     tool(
         "goreleaser",
         &[stop(&release::PUBLISH, "release|publish", "release --clean"), stop(&release::PUBLISH, ";", "--clean")],
@@ -63,36 +85,59 @@ pub(super) static TOOLS: &[Tool] = &[
     tool(
         "eas eas-cli",
         &[
-            stop(&release::PUBLISH, "submit|update|update:republish|update:roll*|deploy", "submit -p ios"),
-            stop(&release::PUBLISH, "build --auto-submit|-s", "build --auto-submit"),
+            stop(
+                &release::PUBLISH,
+                "submit|build:submit|update|update:republish|update:roll*|update:revert*|branch:publish|channel:edit|\
+                 channel:rollout|deploy|deploy:promote|deploy:alias|worker:deploy|worker:alias",
+                "submit -p ios",
+            ),
+            stop(&release::PUBLISH, "build --auto-submit|--auto-submit-with-profile|-s", "build --auto-submit"),
             stop(&infra::DELETE, "*:delete", "branch:delete preview"),
         ],
     )
+    .dry("--dry-run")
     .passes("build --local, update:list"),
-    tool("expo electron-forge", &[stop(&release::PUBLISH, "publish", "publish")]),
-    tool("electron-builder", &[stop(&release::PUBLISH, "-p=always|--publish=always", "--mac -p always")])
-        .valued("-p --publish")
-        .passes("--publish never"),
+    tool("expo electron-forge", &[stop(&release::PUBLISH, "publish", "publish")]).dry("--dry-run"),
+    tool(
+        "electron-builder",
+        &[
+            stop(&release::PUBLISH, "-p=always|--publish=always", "--mac -p always"),
+            stop(&release::PUBLISH, "publish", "publish -f shop.dmg"),
+        ],
+    )
+    .valued("-p --publish")
+    .passes("--publish never"),
     tool("web-ext snapcraft", &[stop(&release::PUBLISH, "sign|upload|release", "upload shop.snap")]),
     tool("gh-pages", &[stop(&release::DEPLOY, "", "-d dist")]).dry("-n|--no-push"),
+    tool("mkdocs docusaurus hugo", &[stop(&release::DEPLOY, "gh-deploy|deploy", "gh-deploy --force")])
+        .dry("--dryRun")
+        .passes("build, serve"),
+    tool("ng deployctl", &[stop(&release::DEPLOY, "deploy", "deploy")]).dry("--dry-run"),
+    tool("mike", &[stop(&release::DEPLOY, "* -p|--push", "deploy --push 1.0")]).passes("deploy 1.0"),
     tool(
-        "mkdocs mike docusaurus hugo hexo ng deployctl",
-        &[stop(&release::DEPLOY, "gh-deploy|deploy", "gh-deploy --force")],
-    )
-    .passes("build, serve"),
+        "hexo",
+        &[stop(&release::DEPLOY, "deploy|d", "deploy"), stop(&release::DEPLOY, "generate|g -d|--deploy", "g -d")],
+    ),
     tool(
         "skopeo crane gcrane oras regctl ko",
         &[
             stop(&release::WITHDRAW, "delete", "delete docker://registry.test/shop:1"),
-            stop(&release::WITHDRAW, "tag|manifest|image delete|rm", "tag delete registry.test/shop:1"),
-            stop(&release::PUBLISH, "push|publish", "push shop.tar registry.test/shop:1"),
+            stop(&release::WITHDRAW, "tag|manifest|image|blob delete|rm", "tag delete registry.test/shop:1"),
+            stop(&release::PUBLISH, "push|publish|attach|mutate|rebase|flatten", "push shop.tar registry.test/shop:1"),
+            stop(&release::PUBLISH, "tag *.*/* *", "tag registry.test/shop:1 latest"),
             stop(
                 &release::PUBLISH,
-                "copy|cp * docker://*|*.*/* !dir:*|oci:*|*-archive:*|docker-daemon:*",
-                "copy docker://a.test/shop docker://b.test/shop",
+                "sync --dest=docker|-d=docker",
+                "sync --src dir --dest docker images registry.test",
             ),
+            pass(
+                "copy|cp ... dir:*|oci:*|*-archive:*|docker-daemon:*|containers-storage:* ;",
+                "copy docker://a.test/shop dir:./out/a",
+            ),
+            stop(&release::PUBLISH, "copy|cp * docker://*|*.*/*", "copy docker-daemon:shop:1 docker://b.test/shop"),
         ],
     )
-    .dry("--local|-L")
-    .passes("inspect docker://a.test/shop, copy docker://a.test/shop dir:./out/a"),
+    .valued("--dest -d")
+    .dry("--dry-run|--local|-L|--oci-layout|--to-oci-layout")
+    .passes("inspect docker://a.test/shop, tag ls a.test/shop"),
 ];

@@ -1,24 +1,28 @@
 //! Object stores and backups.
 
-use crate::programs::table::{Tool, stop, tool};
+use crate::programs::table::{Tool, pass, stop, tool};
 use crate::rules::{infra, secret};
 
 pub(super) static TOOLS: &[Tool] = &[
     tool(
         "rclone",
         &[
-            stop(&infra::DELETE, "delete|deletefile|purge|cleanup", "purge remote:uploads"),
-            stop(&infra::DELETE, "sync|bisync !/tmp/*", "sync dist remote:site"),
-            stop(&infra::DELETE, "move *:*", "move remote:uploads ."),
-            stop(&secret::PRINT, "config show|dump", "config dump"),
+            stop(&infra::DELETE, "delete|deletefile|purge|cleanup|dedupe", "purge remote:uploads"),
+            pass("sync ... /tmp/* ;", "sync remote:site /tmp/copy"),
+            stop(&infra::DELETE, "sync|bisync", "sync /tmp/dist remote:site"),
+            stop(&infra::DELETE, "move|moveto *:*", "move remote:uploads ."),
+            stop(&secret::PRINT, "config show|dump|string", "config dump"),
         ],
     )
-    .dry("-n")
+    .dry("--dry-run|-n")
     .passes("copy dist remote:site, ls remote:, check a remote:b, sync -n a remote:b"),
     tool(
         "s3cmd s5cmd mc mcli azcopy b2",
         &[
-            stop(&infra::DELETE, "rm|del|rb|remove|delete-*", "rb --force s3://uploads"),
+            // s3cmd removes a bucket even in a dry run.
+            stop(&infra::DELETE, "rb", "rb --force s3://uploads"),
+            pass("-n|--dry-run|--dryRun|--fake", "rm -n s3://uploads/a"),
+            stop(&infra::DELETE, "rm|remove|del*|cfdelete", "del --recursive s3://uploads"),
             stop(&infra::DELETE, "bucket delete", "bucket delete uploads"),
             stop(
                 &infra::DELETE,
@@ -27,10 +31,16 @@ pub(super) static TOOLS: &[Tool] = &[
             ),
         ],
     )
-    .dry("-n|--fake")
     .passes("ls s3://a, mirror a store/b, alias remove old"),
-    tool("restic borg", &[stop(&infra::DELETE, "forget|prune|delete", "-r /backups forget --keep-last 1")])
-        .valued("-r --repo")
-        .dry("-n")
-        .passes("snapshots, backup ."),
+    tool(
+        "restic borg",
+        &[
+            stop(&infra::DELETE, "forget|prune|delete|recreate", "-r /backups forget --keep-last 1"),
+            stop(&infra::DELETE, "rewrite --forget", "rewrite --exclude a --forget"),
+            stop(&infra::DELETE, "key remove", "key remove 7"),
+        ],
+    )
+    .valued("-r --repo")
+    .dry("--dry-run|-n")
+    .passes("snapshots, backup ."),
 ];

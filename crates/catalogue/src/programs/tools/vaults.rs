@@ -8,7 +8,7 @@ pub(super) static TOOLS: &[Tool] = &[
         "vault bao",
         &[
             stop(&secret::PRINT, "kv get", "kv get -field=password secret/db"),
-            stop(&secret::PRINT, "read !sys/*", "read secret/db"),
+            stop(&secret::PRINT, "read|unwrap !sys/*", "read secret/db"),
             stop(&secret::PRINT, "print|token token|create", "print token"),
             stop(&infra::DELETE, "delete", "delete secret/db"),
             stop(
@@ -16,7 +16,7 @@ pub(super) static TOOLS: &[Tool] = &[
                 "kv|secrets|auth|policy|token|lease|operator ... delete|destroy|disable|revoke|seal",
                 "kv metadata delete secret/db",
             ),
-            stop(&infra::APPLY, "kv put|patch", "kv put secret/db a=b"),
+            stop(&infra::APPLY, "kv put|patch|rollback", "kv put secret/db a=b"),
         ],
     )
     .passes("status, kv list secret, kv metadata get secret/db, read sys/health"),
@@ -40,7 +40,7 @@ pub(super) static TOOLS: &[Tool] = &[
     tool(
         "pass gopass",
         &[
-            stop(&secret::PRINT, "show|cat|*/* !-c|--clip", "show shop/db"),
+            stop(&secret::PRINT, "show|cat|grep|*/* !-c|--clip", "show shop/db"),
             stop(&infra::DELETE, "rm|remove|delete", "rm shop/db"),
         ],
     )
@@ -64,7 +64,14 @@ pub(super) static TOOLS: &[Tool] = &[
     )
     .dry("-i|--in-place|--output")
     .passes("-e secrets.yaml, exec-env a.yaml make"),
-    tool("dotenvx @dotenvx/dotenvx", &[stop(&secret::PRINT, "get|keypair", "get API_KEY")]).passes("run -- npm test"),
+    tool(
+        "dotenvx @dotenvx/dotenvx",
+        &[
+            stop(&secret::PRINT, "get|keypair", "get API_KEY"),
+            stop(&secret::PRINT, "decrypt|dec --stdout", "decrypt --stdout"),
+        ],
+    )
+    .passes("run -- npm test"),
     tool(
         "security",
         &[
