@@ -66,6 +66,7 @@ type Item = { id: string; project: string } & (
   | { kind: "action"; request: Stopped }
   | { kind: "config"; entries: Record<string, string>[] }
   | { kind: "journey"; question: Waiting }
+  | { kind: "planning"; conversation: Conversation }
 );
 type Inbox = { project: string; home: string; once_minutes: number; items: Item[]; problems: string[] };
 

@@ -1,6 +1,6 @@
 //! An Expedition's parallel worktrees.
 
-use crate::site::{Site, has};
+use crate::site::{LINEUP, Site, has, plan};
 
 #[test]
 fn lanes_run_at_once_with_the_work_so_far_and_leave_nothing_behind() {
@@ -21,9 +21,9 @@ fn lanes_run_at_once_with_the_work_so_far_and_leave_nothing_behind() {
 
 #[test]
 fn a_lane_starts_with_uncommitted_files_and_hands_back_every_kind_of_change() {
-    let site = Site::bare(crate::site::LINEUP);
+    let site = Site::bare(LINEUP);
     site.sh("echo mine > notes.txt; rm README.md");
-    let site = site.mapped("limits", &crate::site::plan("Expedition")).approved();
+    let site = site.mapped("limits", &plan("Expedition")).approved();
     site.act(
         "T1",
         "[ -e notes.txt ] && [ ! -e README.md ] || exit 9; echo done > src/a.js; rm -r lib/a; echo file > lib/a",
@@ -95,8 +95,8 @@ fn a_conflict_keeps_both_lanes_work_and_the_checkouts() {
 
 #[test]
 fn two_lanes_that_want_one_name_are_both_kept() {
-    let plan = crate::site::plan("Expedition").replace("lib/a", "*/x.txt").replace("lib/b", "pkg/*/y.js");
-    let site = Site::bare(crate::site::LINEUP).mapped("limits", &plan).approved();
+    let plan = plan("Expedition").replace("lib/a", "*/x.txt").replace("lib/b", "pkg/*/y.js");
+    let site = Site::bare(LINEUP).mapped("limits", &plan).approved();
     site.act("T1", "echo done > src/a.js; mkdir pkg; echo one > pkg/x.txt");
     site.act("T2", "echo done > src/b.js; mkdir -p pkg/x.txt; echo two > pkg/x.txt/y.js");
     site.stops("run", "conflict", &["T2", "pkg/x.txt/y.js"]);
@@ -116,4 +116,35 @@ fn an_action_that_is_stopped_in_a_lane_goes_ahead_in_the_next_run_once_approved(
     let screen = site.at_terminal(&command.split(' ').skip(1).collect::<Vec<_>>(), "y\n");
     assert_eq!(screen.status, 0, "{}", screen.text);
     site.says("run", 0);
+}
+
+#[test]
+fn a_lane_has_the_ignored_files_that_proofs_need_and_harms_none_of_them() {
+    let site = Site::bare(LINEUP);
+    site.sh(r"printf 'node_modules/\n.env\ngenerated/\ndist/\n' > .gitignore; echo 1 > .env
+        mkdir -p generated dist lib/node_modules/left lib/node_modules/@shop
+        echo 2 > generated/api.js; echo 3 > lib/node_modules/left/index.js; touch dist/old.js
+        ln -s ../../../src lib/node_modules/@shop/core");
+    let site = site.mapped("limits", &plan("Expedition")).approved();
+    site.act(
+        "T1",
+        "echo done > src/a.js; [ -e dist ] && exit 9
+        cat .env generated/api.js lib/node_modules/left/index.js lib/node_modules/@shop/core/a.js > ~/found
+        echo changed > .env; rm -r lib/node_modules",
+    );
+    site.says("run", 0);
+    has(site.seen("T1.1.command"), &[&site.lane("T1")]);
+    assert_eq!(site.read("../found"), "1\n2\n3\ndone\n");
+    assert_eq!(site.sh("cat .env lib/node_modules/left/index.js"), "1\n3");
+}
+
+#[test]
+fn a_checkout_with_a_virtualenv_gets_no_lanes() {
+    for ignore in ["echo .venv > .gitignore", "echo '*' > .venv/.gitignore"] {
+        let site = Site::bare(LINEUP);
+        site.sh(&format!("mkdir .venv; touch .venv/pyvenv.cfg; {ignore}"));
+        let site = site.mapped("limits", &plan("Expedition")).approved();
+        site.says("run", 0);
+        assert!(site.seen("T2.1.command").ends_with("/shop\n"));
+    }
 }

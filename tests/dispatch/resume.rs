@@ -7,14 +7,7 @@ use bearing_workspace::Dirs;
 use crate::site::{LINEUP, REPAIR, Site, eventually, has};
 
 fn status(site: &Site) -> Status {
-    let below = |path: &str| site.home.join(path).join("bearing");
-    let dirs = Dirs {
-        home: site.home.clone(),
-        state: below(".local/state"),
-        config: below(".config"),
-        data: below(".local/share"),
-    };
-    run::status(&Context::at(site.repo.clone(), dirs), &site.id).unwrap().unwrap()
+    run::status(&Context::at(site.repo.clone(), Dirs::usual(site.home.clone())), &site.id).unwrap().unwrap()
 }
 
 #[test]
@@ -111,4 +104,23 @@ fn a_journey_inherits_no_run_and_no_lane_from_a_deleted_one_of_its_name() {
     site.says("run", 0);
     assert!(!site.seen("T2.2").contains("Done with T2"));
     assert_eq!(site.sh("ls lib/a"), "old.js");
+}
+
+#[test]
+fn a_stop_ends_the_proof_or_check_that_is_running_and_costs_no_attempt() {
+    let slow = "if [ -e ~/slow ]; then rm ~/slow; touch ~/proving; sleep 600; fi";
+    for (proof, check) in [(slow, "true"), ("true", slow)] {
+        let site = Site::bare(LINEUP);
+        site.write("bearing.toml", format!("[[check]]\nname = 'test'\nrun = '{check}'\n"));
+        site.write("../slow", "");
+        let plan = crate::site::plan("Explorer Journey").replacen("grep done", &format!("{proof}; grep done"), 1);
+        let site = site.mapped("limits", &plan).approved();
+        let mut run = site.start("run");
+        site.await_file("proving");
+        site.says("run --stop", 0);
+        eventually("the run's end", || status(&site).ended);
+        assert_eq!((run.wait().unwrap().code(), status(&site).stop.unwrap().kind), (Some(1), run::Kind::Cancelled));
+        site.says("run", 0);
+        assert_eq!(site.calls(), "T1 claude, T2 claude, T3 claude, review codex");
+    }
 }

@@ -13,9 +13,7 @@ fn per_wave_reviews_each_wave_before_the_next() {
     trip.finish("T2", "src/app.js");
     let packet = trip.json("review packet");
     assert_eq!((packet["changes"].as_array().unwrap().len(), &packet["changes"][0]["path"]), (1, &"src/app.js".into()));
-    trip.refuses("journey close", &["park-ranger is missing"]);
-    trip.ranger("accept", "");
-    trip.ok("journey close");
+    trip.closes_only_after_a_review();
     has(trip.read(trip.file("review.html")), &["park-ranger on T1 ", "park-ranger on T2 "]);
 }
 
@@ -27,7 +25,5 @@ fn per_slice_reviews_tasks_of_one_wave_apart() {
     trip.finish("T2", "src/app.js");
     trip.ranger("accept", "");
     assert_eq!(trip.statuses(), ["ACCEPTANCE", "EVIDENCE_READY"]);
-    trip.refuses("journey close", &["park-ranger is missing"]);
-    trip.ranger("accept", "");
-    trip.ok("journey close");
+    trip.closes_only_after_a_review();
 }

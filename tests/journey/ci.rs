@@ -39,7 +39,7 @@ fn complete_typed_by_hand_fails_the_gate() {
 
 const LINES: &str = "seq 1 30 > src/app.js; git commit -qam lines; git switch -qc work";
 
-fn gate_on_main(trip: &Trip) -> String {
+pub fn gate_on_main(trip: &Trip) -> String {
     trip.sh("git add -A; git commit -qm work --allow-empty; rm -rf ../ci; git clone -q --no-local . ../ci/shop
         cd ../ci/shop; HOME=$PWD/.. bearing gate --base origin/main 2>&1 && echo PASSED || echo FAILED $?")
 }
@@ -94,4 +94,30 @@ fn undoing_the_bases_work_is_no_edit_from_before_approval() {
     trip.sh("git switch -q main; echo fix >> src/util.js; git commit -qam fix; git switch -q work
         git merge -q --no-edit main; git checkout -q main~ src/util.js");
     has(gate_on_main(&trip), &["src/util.js changed outside every approved scope", "FAILED 1"]);
+}
+
+#[test]
+fn a_conflict_resolved_after_the_close_passes_once_the_owner_accepts_it() {
+    let trip = closed_after("true");
+    trip.says("journey accept", 1);
+    change_on_main(&trip, 30);
+    trip.sh("! git merge -q main; sed '/^[<=>]/d' src/app.js > ../new; cat ../new > src/app.js; git commit -qam merge");
+    has(gate_on_main(&trip), &["src/app.js changed after the Journey closed", "bearing journey accept", "FAILED 1"]);
+    trip.author().tries("bearing journey accept --base main").is("deny");
+    trip.refuses("journey accept", &["needs a terminal"]);
+
+    has(trip.owner("journey accept"), &["    src/app.js", "They get no review", "Commit docs/plans/"]);
+    has(gate_on_main(&trip), &["src/app.js changed after the close, and the owner's acceptance", "PASSED"]);
+    trip.tries_to_write("src/util.js", "x").passes();
+    change_on_main(&trip, 2);
+    trip.sh("git merge -q --no-edit main");
+    has(gate_on_main(&trip), &["PASSED"]);
+
+    let mut trip = trip;
+    trip.sh("git clone -q . ../second");
+    trip.scratch.repo = trip.home.join("second");
+    trip.edit("src/app.js", "20", "late");
+    has(trip.sh("! bearing gate --base origin/main"), &["src/app.js changed after the Journey closed"]);
+    trip.owner("journey accept --base origin/main");
+    trip.ok("gate --base origin/main");
 }

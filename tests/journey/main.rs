@@ -8,6 +8,7 @@ mod ci;
 mod crashes;
 mod example;
 mod lease;
+mod merges;
 mod messages;
 mod page;
 mod planning;

@@ -99,9 +99,7 @@ fn there_is_no_second_repair_until_the_owner_orders_more_work() {
 
     trip.owner("journey rework T1 --why again");
     trip.finish("T1", "src/limit.js");
-    trip.refuses("journey close", &["park-ranger is missing"]);
-    trip.ranger("accept", "");
-    trip.ok("journey close");
+    trip.closes_only_after_a_review();
 }
 
 #[test]

@@ -193,6 +193,14 @@ impl Trip {
         said
     }
 
+    /// Closing is refused until the park-ranger has accepted the work.
+    #[track_caller]
+    pub fn closes_only_after_a_review(&self) {
+        self.refuses("journey close", &["park-ranger is missing"]);
+        self.ranger("accept", "");
+        self.ok("journey close");
+    }
+
     #[track_caller]
     pub fn ranger(&self, verdict: &str, findings: &str) -> String {
         self.submits("ranger", &format!("--role park-ranger --verdict {verdict}"), findings, 0)

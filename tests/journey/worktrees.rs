@@ -3,6 +3,7 @@
 use bearing_app::Context;
 use bearing_app::journey::review::{self, Subject};
 use bearing_app::journey::worktree;
+use bearing_app::verify::Progress;
 use bearing_journey::{Judgement, Next};
 use bearing_workspace::Dirs;
 use serde_json::json;
@@ -10,14 +11,7 @@ use serde_json::json;
 use crate::trip::{PLAN, Trip, has};
 
 fn context(trip: &Trip) -> Context {
-    let below = |path: &str| trip.home.join(path).join("bearing");
-    let dirs = Dirs {
-        home: trip.home.clone(),
-        state: below(".local/state"),
-        config: below(".config"),
-        data: below(".local/share"),
-    };
-    Context::at(trip.repo.clone(), dirs)
+    Context::at(trip.repo.clone(), Dirs::usual(trip.home.clone()))
 }
 
 #[test]
@@ -37,13 +31,13 @@ fn a_bound_worktree_has_only_its_tasks_scope() {
     has(trip.sh("cd ../lane; ! bearing task done T1 2>&1"), &["only works on T1"]);
 
     trip.sh("cd ../lane; echo done > src/limit.js; echo x >> src/app.js");
-    let judged = worktree::judge(&cx, &lane, &mut |_| {}).unwrap();
+    let judged = worktree::judge(&cx, &lane, &mut |_: Progress<'_>| {}).unwrap();
     assert_eq!((judged.passed, judged.outside_scope), (false, vec!["src/app.js".to_owned()]));
     assert_eq!(trip.statuses(), ["CORRECTION_REQUIRED", "IN_PROGRESS"]);
     tries("src/limit.js").is("deny");
 
     trip.sh("git -C ../lane checkout -q src/app.js; bearing task start T1 --why stray");
-    let judged = worktree::judge(&cx, &lane, &mut |_| {}).unwrap();
+    let judged = worktree::judge(&cx, &lane, &mut |_: Progress<'_>| {}).unwrap();
     assert!(judged.passed && judged.files.keys().eq(["src/limit.js"]));
     trip.sh("cp ../lane/src/limit.js src; bearing task done T1");
     worktree::unbind(&cx, &lane).unwrap();

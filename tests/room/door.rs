@@ -7,7 +7,7 @@ use crate::support::{bearing, is_stopped, room, waiting};
 
 const READS: &str = "inbox journey journey/changes journey/diff journey/export file?path=README.md \
     decisions checkpoints journeys approvals hosts hosts/ready";
-const ACTS: &str = "inbox/approve inbox/refuse planning/begin planning/answer planning/go-on journey/choose \
+const ACTS: &str = "inbox/approve inbox/refuse planning/begin inbox/answer planning/go-on journey/choose \
     journey/run journey/stop journey/pause journey/resume journey/cancel journey/delete checkpoints/restore \
     approvals/revoke hosts/check quit";
 

@@ -5,7 +5,7 @@ use std::fs;
 use bearing_testkit::{Room, Scratch, binaries};
 use serde_json::{Value, json};
 
-use crate::support::{DESIGN, PLAN, eventually, room, waiting};
+use crate::support::{DESIGN, PLAN, bearing, eventually, room, waiting};
 
 /// Keeps its nth packet as `~/packets/n`, runs a hook as the real host does, and then runs `~/turns/n`.
 const CLAUDE: &str = r#"#!/bin/sh
@@ -70,18 +70,23 @@ fn is_alive(shop: &Scratch, pid: &str) -> bool {
 fn questions_survive_a_restart_and_the_router_hears_answers_and_changes() {
     let shop = project(&[asks(), writes(), says("It already does.")]);
     let first = room(&shop);
-    let id = begin(&first);
-    assert_eq!(settled(&first)["questions"][0]["recommendation"], "Per client");
-    let answer = |room: &Room, question, answer| {
-        room.post("planning/answer", json!({ "id": id, "question": question, "answer": answer }))
-    };
-    answer(&first, "Per what?", " ").is(409, "is empty");
-    answer(&first, "Per what?", "Per account").json();
+    begin(&first);
+    settled(&first);
+    let asked = waiting(&first).remove(0);
+    assert_eq!(asked["conversation"]["questions"][0]["recommendation"], "Per client");
+    let answer =
+        |room: &Room, item: &Value, answer| room.post("inbox/answer", json!({ "id": item["id"], "answer": answer }));
+    first.post("inbox/approve", json!({ "id": asked["id"] })).is(409, "Answer it in words");
+    answer(&first, &asked, " ").is(409, "is empty");
+    answer(&first, &asked, "Per account").json();
     drop(first);
 
     let room = room(&shop);
-    answer(&room, "Per what?", "Per client").is(409, "has been answered");
-    answer(&room, "How many?", "100").json();
+    answer(&room, &asked, "Per client").is(409, "was answered");
+    let mut in_another_project = bearing(&shop);
+    in_another_project.current_dir(shop.home.join("packets"));
+    let elsewhere = Room::entered(in_another_project);
+    answer(&elsewhere, &waiting(&elsewhere)[0], "100").json();
     assert_eq!(settled(&room)["stage"], "written");
     room.post("inbox/refuse", json!({ "id": waiting(&room)[0]["id"], "why": "Cover the 101st" })).json();
     assert_eq!(settled(&room)["note"], "It already does.");

@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::Context;
 use crate::markdown::{block, code};
 use crate::status::checks_at;
-use crate::verify::{self, Progress, Rerun, Verification};
+use crate::verify::{self, Rerun, Verification, Watcher};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Gate {
@@ -40,7 +40,7 @@ impl From<String> for Item {
     }
 }
 
-pub fn gate(cx: &Context, base: &str, watch: &mut dyn FnMut(Progress<'_>)) -> Result<Gate> {
+pub fn gate(cx: &Context, base: &str, watch: &mut dyn Watcher) -> Result<Gate> {
     let project = &cx.project;
     let base = project.git().text(&["merge-base", "--end-of-options", base, "HEAD"]).with_context(|| {
         format!("HEAD and `{base}` have no commit in common here. Check the name, and fetch the whole history")

@@ -11,8 +11,9 @@ use serde::Serialize;
 
 use crate::approvals::{self, Extent, Loosening, Request};
 use crate::journey::owner::{self, Waiting};
-use crate::journey::planning::{self, Sitting, Stage};
-use crate::journey::{self, Confirmed, browse};
+use crate::journey::planning::{self, Conversation, Sitting, Stage};
+use crate::journey::{self, browse};
+use crate::owner::Confirmed;
 use crate::{Context, Refusal};
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -35,9 +36,19 @@ pub struct Item {
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Matter {
-    Action { request: Request },
-    Config { entries: Vec<Loosening> },
-    Journey { question: Waiting },
+    Action {
+        request: Request,
+    },
+    Config {
+        entries: Vec<Loosening>,
+    },
+    Journey {
+        question: Waiting,
+    },
+    /// The Router has a question.
+    Planning {
+        conversation: Conversation,
+    },
 }
 
 impl Item {
@@ -84,17 +95,14 @@ pub fn everywhere(cx: &Context) -> Inbox {
 /// What the checkout's Journey and reviews ask of the owner.
 pub fn questions(cx: &Context) -> Result<Vec<Item>> {
     let mut waiting = owner::waiting(cx)?;
-    let proposed = waiting.iter().find_map(|question| match question {
-        Waiting::Plan(proposal) => proposal.folder.rsplit('/').next(),
-        _ => None,
-    });
-    let talk = proposed.map(|id| planning::conversation(cx, id)).transpose()?.flatten();
-    if talk.is_some_and(|talk| matches!(talk.stage, Stage::Working | Stage::Asking)) {
+    let talk = planning::current(cx)?.filter(|talk| matches!(talk.stage, Stage::Working | Stage::Asking));
+    if talk.is_some() {
         // It may already map, but its author has not finished.
         waiting.retain(|question| !matches!(question, Waiting::Plan(_)));
     }
-    let item = |question| Item::new(cx.project.root.clone(), Matter::Journey { question });
-    Ok(waiting.into_iter().map(item).collect())
+    let asking = talk.filter(|talk| talk.stage == Stage::Asking).map(|conversation| Matter::Planning { conversation });
+    let matters = waiting.into_iter().map(|question| Matter::Journey { question }).chain(asking);
+    Ok(matters.map(|matter| Item::new(cx.project.root.clone(), matter)).collect())
 }
 
 /// A plan that the owner sent back waits for its author.
@@ -120,7 +128,17 @@ pub fn approve(cx: &Context, owner: &Confirmed, item: &Item, extent: Extent) -> 
         Matter::Action { request } => approvals::approve(&cx.dirs, request, extent),
         Matter::Config { entries } => approvals::approve_loosenings(&item.context(cx), entries),
         Matter::Journey { question } => owner::grant(&item.context(cx), owner, question),
+        Matter::Planning { .. } => Err(Refusal::new("That is the Router's question", "Answer it in words").into()),
     }
+}
+
+/// After the Router's last question, it is its turn again.
+pub fn answer(cx: &Context, owner: &Confirmed, item: &Item, answer: &str) -> Result<Option<Sitting>> {
+    let Matter::Planning { conversation } = &item.matter else {
+        return Err(Refusal::new("That takes no answer in words", "Approve or refuse it").into());
+    };
+    let question = conversation.questions.first().map_or("", |first| &first.text);
+    planning::answer(&item.context(cx), owner, question, answer)
 }
 
 /// A plan or a candidate is sent back with the reason. A plan that a host wrote for the owner goes back to that host.

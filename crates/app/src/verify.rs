@@ -39,6 +39,22 @@ pub enum Progress<'a> {
     Ended(&'a Check, &'a Finished),
 }
 
+/// Follows checks and proofs as they run.
+pub trait Watcher {
+    fn tell(&mut self, progress: Progress<'_>);
+
+    /// Asked many times a second. A yes interrupts what is running, as Ctrl-C does.
+    fn wants_to_stop(&self) -> bool {
+        false
+    }
+}
+
+impl<F: FnMut(Progress<'_>)> Watcher for F {
+    fn tell(&mut self, progress: Progress<'_>) {
+        self(progress);
+    }
+}
+
 #[derive(Clone, Debug, Serialize)]
 pub struct Verification {
     /// Every chosen check passed on the files as they are now.
@@ -58,12 +74,7 @@ pub struct Checked {
 }
 
 /// Runs the named checks, or all of them.
-pub fn verify(
-    cx: &Context,
-    names: &[String],
-    rerun: Rerun,
-    watch: &mut dyn FnMut(Progress<'_>),
-) -> Result<Verification> {
+pub fn verify(cx: &Context, names: &[String], rerun: Rerun, watch: &mut dyn Watcher) -> Result<Verification> {
     run_checks(&cx.project, &chosen(defined(cx)?, names)?, rerun, watch)
 }
 
@@ -92,12 +103,7 @@ fn chosen(mut checks: Vec<Check>, names: &[String]) -> Result<Vec<Check>> {
 }
 
 /// Runs checks one after another, since they often share a build folder or a database.
-pub fn run_checks(
-    project: &Project,
-    checks: &[Check],
-    rerun: Rerun,
-    watch: &mut dyn FnMut(Progress<'_>),
-) -> Result<Verification> {
+pub fn run_checks(project: &Project, checks: &[Check], rerun: Rerun, watch: &mut dyn Watcher) -> Result<Verification> {
     let _turn = wait_for_turn(project, watch)?;
     for check in checks.iter().filter(|_| rerun == Rerun::UnlessFresh) {
         // A damaged or newer receipt is reported, not replaced.
@@ -112,9 +118,9 @@ pub fn run_checks(
             runs.push(None);
             continue;
         }
-        watch(Progress::Started(check));
-        let finished = run(project, check)?;
-        watch(Progress::Ended(check, &finished));
+        watch.tell(Progress::Started(check));
+        let finished = run(project, check, watch)?;
+        watch.tell(Progress::Ended(check, &finished));
         interrupted = finished.end == End::Interrupted;
         if !interrupted {
             files = record(project, checks, check, &files, &finished)?;
@@ -130,18 +136,18 @@ pub fn run_checks(
     Ok(Verification { passed: checks.iter().all(|one| one.state.standing.is_passed()), interrupted, checks })
 }
 
-fn wait_for_turn(project: &Project, watch: &mut dyn FnMut(Progress<'_>)) -> Result<File> {
+fn wait_for_turn(project: &Project, watch: &mut dyn Watcher) -> Result<File> {
     if env::var_os(INSIDE_CHECK).is_some_and(|root| root == project.root) {
         bail!("a check started Bearing's checks again, which would never end. Take that call out of the check");
     }
     let lock = project.make_local_dir()?.join("verify.lock");
     if File::open(&lock).is_ok_and(|held| held.try_lock().is_err()) {
-        watch(Progress::Waiting);
+        watch.tell(Progress::Waiting);
     }
     Ok(store::lock(&lock)?)
 }
 
-fn run(project: &Project, check: &Check) -> Result<Finished> {
+fn run(project: &Project, check: &Check, watch: &dyn Watcher) -> Result<Finished> {
     // If this run is cut short, an older pass must not stand in for it.
     let receipt = receipts::file(project, check);
     if receipt.exists() {
@@ -151,7 +157,7 @@ fn run(project: &Project, check: &Check) -> Result<Finished> {
     let log = receipts::log_file(project, check);
     let mut job = Job::shell(&check.run, &project.root, limit, &log);
     job.command.env(INSIDE_CHECK, &project.root);
-    Ok(job.run()?)
+    Ok(job.run_until(&mut || watch.wants_to_stop())?)
 }
 
 /// Writes the check's receipt, and returns the files as it left them.

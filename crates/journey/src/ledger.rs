@@ -99,9 +99,9 @@ pub enum Event {
         revision: Option<String>,
         tasks: BTreeMap<String, String>,
         assurance: Vec<Role>,
-        /// At the first approval, what differed from `revision`.
-        #[serde(default, skip_serializing_if = "Files::is_empty")]
-        uncommitted: Files,
+        /// At the first approval, what differed from `revision` or from the default branch.
+        #[serde(rename = "uncommitted", default, skip_serializing_if = "Files::is_empty")]
+        inherited: Files,
     },
     Decided {
         text: String,
@@ -135,7 +135,7 @@ pub enum Event {
         candidate: String,
         files: Files,
     },
-    /// The owner takes on changes that no task accounts for.
+    /// The owner takes on changes that no task accounts for. This alone may follow the close.
     Excused {
         files: Files,
     },

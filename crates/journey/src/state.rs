@@ -48,6 +48,9 @@ pub struct State {
     pub closing: Vec<Run>,
     /// What differed from the baseline then.
     pub delivered: Files,
+    /// What the owner has let change since.
+    #[serde(skip)]
+    pub afterwards: Files,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -193,6 +196,7 @@ impl State {
                 self.in_round(|round| round.passed = Some(files));
                 self.cleared = Some(candidate);
             }
+            Event::Excused { files } if self.ending.is_some() => self.afterwards.extend(files),
             Event::Excused { files } => {
                 self.excused.extend(files.clone());
                 self.settled.extend(files);

@@ -8,7 +8,7 @@ use std::net::SocketAddr;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Result, anyhow};
-use bearing_app::journey::Confirmed;
+use bearing_app::owner::Confirmed;
 use tiny_http::{Method, Request};
 
 use crate::http::{Rejection, header};

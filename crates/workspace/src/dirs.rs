@@ -18,13 +18,22 @@ pub struct Dirs {
 impl Dirs {
     pub fn from_env() -> Result<Self> {
         let home = absolute_variable("HOME").ok_or(Error::NoHome)?;
-        let xdg = |name, default| absolute_variable(name).unwrap_or_else(|| home.join(default)).join("bearing");
-        Ok(Self {
+        Ok(Self::of(home, absolute_variable))
+    }
+
+    /// Where they are when no XDG variable is set.
+    pub fn usual(home: PathBuf) -> Self {
+        Self::of(home, |_| None)
+    }
+
+    fn of(home: PathBuf, variable: fn(&str) -> Option<PathBuf>) -> Self {
+        let xdg = |name, default| variable(name).unwrap_or_else(|| home.join(default)).join("bearing");
+        Self {
             state: xdg("XDG_STATE_HOME", ".local/state"),
             config: xdg("XDG_CONFIG_HOME", ".config"),
             data: xdg("XDG_DATA_HOME", ".local/share"),
             home,
-        })
+        }
     }
 }
 

@@ -17,9 +17,10 @@ test("a typed request becomes questions, a plan, a run and its evidence", () =>
     await press("Answer");
     await see("Question 2 of 2");
     await page.goto(await shop.start());
-    await press("Journey");
+    await see("1 decision for you");
     await page.getByLabel("Or write your own").fill("429, with a short text");
     await page.keyboard.press("Control+Enter");
+    await press("Journey");
 
     await see("A client's 101st request within a minute is refused.");
     await see("429, with a short text");

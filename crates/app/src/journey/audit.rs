@@ -1,18 +1,19 @@
 //! Journeys in the CI gate: their records, scope and review, against a diff. CI cannot prove who approved or reviewed,
 //! so it calls both "recorded".
 
-use std::path::Path;
-
 use anyhow::Result;
 use bearing_journey::records::{self, JOURNEY};
 use bearing_journey::{Ending, Event, Files, TaskState, listed};
-use bearing_workspace::journey::{self, Delivery, Folder, Stored};
-use bearing_workspace::snapshot::Snapshot;
+use bearing_workspace::journey::Stored;
 use bearing_workspace::{Project, store};
 use serde_json::Value;
 
+use super::remainder::{Remainder, moved_since};
 use crate::Context;
 use crate::gate::Section;
+
+const WAY_ON: &str = "If that is wanted, as after a merge conflict, the owner runs `bearing journey accept` on the \
+    branch, and its record is committed";
 
 #[derive(Default)]
 struct Audit {
@@ -23,7 +24,7 @@ struct Audit {
 /// `None` if no Journey's ledger has changed since the base.
 pub fn section(cx: &Context, base: &str) -> Result<Option<Section>> {
     let (mut audit, mut complete) = (Audit::default(), Vec::new());
-    for folder in Folder::all(&cx.project).into_iter().filter(|folder| has_moved(folder, base)) {
+    for folder in moved_since(&cx.project, base) {
         let id = folder.id.clone();
         match Stored::recorded(folder) {
             Ok(Some(stored)) => {
@@ -43,49 +44,14 @@ pub fn section(cx: &Context, base: &str) -> Result<Option<Section>> {
     Ok((!items.is_empty()).then_some(Section { title: "Journeys", passed, items }))
 }
 
-fn has_moved(folder: &Folder, base: &str) -> bool {
-    let (git, record) = (folder.project.git(), format!("{}/{JOURNEY}", folder.relative()));
-    let at_base = git.text(&["rev-parse", "--verify", "--quiet", &format!("{base}:{record}")]).ok();
-    folder.file(JOURNEY).exists() && at_base != git.text(&["hash-object", "--", &record]).ok()
-}
-
 impl Audit {
     fn journey(&mut self, stored: &Stored) -> Result<()> {
-        let Stored { folder, state, plan, .. } = stored;
-        let id = &folder.id;
-        if state.ending == Some(Ending::Cancelled) {
+        let id = &stored.folder.id;
+        if stored.state.ending == Some(Ending::Cancelled) {
             self.notes.push(format!("{id} was cancelled, and vouches for nothing"));
             return Ok(());
         }
-        let mut faults = Vec::new();
-        for name in records::RECORDS {
-            let fault = match store::read(&folder.file(name))? {
-                None => Some("is missing".to_owned()),
-                Some(json) if !records::is_sealed(&json) => Some("was edited by hand".to_owned()),
-                Some(json) if name != JOURNEY && !is_of(&json, &plan.digest) => {
-                    Some("is of another version of the plan".to_owned())
-                }
-                Some(json) => validate(name, &json).err(),
-            };
-            faults.extend(fault.map(|fault| format!("{name} {fault}")));
-        }
-        if !stored.journey().is_approved() {
-            faults.push("no approval of this plan is recorded".to_owned());
-        }
-        for task in &plan.tasks {
-            let recorded = state.task(&task.id);
-            if task.status != recorded {
-                faults.push(format!("the plan shows {} as {}, and the ledger has {recorded}", task.id, task.status));
-            } else if recorded == TaskState::Complete
-                && !state.assurance().is_empty()
-                && !state.has_passed_review(&task.id)
-            {
-                faults.push(format!("no review of {} is recorded", task.id));
-            }
-        }
-        if state.ending.is_none() {
-            faults.push(format!("it is still {}; run `bearing journey close`", state.phase()));
-        }
+        let faults = [faults_in_records(stored)?, faults_in_ledger(stored)].concat();
         if faults.is_empty() {
             self.notes.push(format!(
                 "{id}: approval recorded, {} tasks complete",
@@ -110,47 +76,54 @@ impl Audit {
         }
     }
 
-    /// Every changed file must be what a Journey closed with, apart from the base's own changes to it.
     fn diff(&mut self, project: &Project, base: &str, journeys: &[Stored]) -> Result<()> {
-        let tasks = || journeys.iter().flat_map(|stored| stored.plan.tasks.iter().map(move |task| (stored, task)));
-        let scopes: Vec<&String> = tasks().flat_map(|(_, task)| &task.writes.scope).collect();
-        let mut files: Files =
-            journey::changes(project, &Snapshot::of_commit(base), &Snapshot::take(project)?, &scopes)?.files;
-        // `bearing journey new` writes it before there is a scope.
-        if project.git().bytes(&["cat-file", "-e", &format!("{base}:{}", Project::CONFIG_FILE)]).is_err() {
-            files.remove(Project::CONFIG_FILE);
-        }
-        let deliveries = journeys.iter().map(|stored| Delivery::of(stored, base)).collect::<Result<Vec<_>, _>>()?;
-        for delivery in &deliveries {
-            take(&mut files, |path, content| delivery.delivered(path, content))?;
-        }
-        for delivery in &deliveries {
-            let early = take(&mut files, |path, content| delivery.inherited(path, content))?;
-            let note = || format!("{} changed before approval, which no Journey's review covers", listed(&early));
-            self.notes.extend((!early.is_empty()).then(note));
-        }
-        let is_covered = |path: &&String| tasks().any(|(stored, task)| stored.plan.covers(task, Path::new(path)));
-        let (late, outside): (Vec<_>, Vec<_>) = files.keys().partition(is_covered);
-        for (paths, what) in
-            [(late, "changed after the Journey closed"), (outside, "changed outside every approved scope")]
-        {
-            self.faults.extend((!paths.is_empty()).then(|| format!("{} {what}", listed(paths))));
+        let Remainder { accepted, early, late, outside } = Remainder::of(project, base, journeys)?;
+        let line = |files: &Files, what: &str| (!files.is_empty()).then(|| format!("{} {what}", listed(files.keys())));
+        self.notes.extend(line(&accepted, "changed after the close, and the owner's acceptance is recorded"));
+        self.notes.extend(line(&early, "changed before approval, which no Journey's review covers"));
+        self.faults.extend(line(&late, "changed after the Journey closed"));
+        self.faults.extend(line(&outside, "changed outside every approved scope"));
+        if !late.is_empty() || !outside.is_empty() {
+            self.faults.push(WAY_ON.to_owned());
         }
         Ok(())
     }
 }
 
-/// Removes the files that fit, and returns their paths.
-fn take(files: &mut Files, fits: impl Fn(&str, &str) -> bearing_workspace::Result<bool>) -> Result<Vec<String>> {
-    let mut taken = Vec::new();
-    for (path, content) in std::mem::take(files) {
-        if fits(&path, &content)? {
-            taken.push(path);
-        } else {
-            files.insert(path, content);
+fn faults_in_records(Stored { folder, plan, .. }: &Stored) -> Result<Vec<String>> {
+    let mut faults = Vec::new();
+    for name in records::RECORDS {
+        let fault = match store::read(&folder.file(name))? {
+            None => Some("is missing".to_owned()),
+            Some(json) if !records::is_sealed(&json) => Some("was edited by hand".to_owned()),
+            Some(json) if name != JOURNEY && !is_of(&json, &plan.digest) => {
+                Some("is of another version of the plan".to_owned())
+            }
+            Some(json) => validate(name, &json).err(),
+        };
+        faults.extend(fault.map(|fault| format!("{name} {fault}")));
+    }
+    Ok(faults)
+}
+
+fn faults_in_ledger(stored @ Stored { state, plan, .. }: &Stored) -> Vec<String> {
+    let mut faults = Vec::new();
+    if !stored.journey().is_approved() {
+        faults.push("no approval of this plan is recorded".to_owned());
+    }
+    for task in &plan.tasks {
+        let recorded = state.task(&task.id);
+        if task.status != recorded {
+            faults.push(format!("the plan shows {} as {}, and the ledger has {recorded}", task.id, task.status));
+        } else if recorded == TaskState::Complete && !state.assurance().is_empty() && !state.has_passed_review(&task.id)
+        {
+            faults.push(format!("no review of {} is recorded", task.id));
         }
     }
-    Ok(taken)
+    if state.ending.is_none() {
+        faults.push(format!("it is still {}; run `bearing journey close`", state.phase()));
+    }
+    faults
 }
 
 fn is_of(json: &[u8], digest: &str) -> bool {

@@ -11,9 +11,9 @@ use bearing_workspace::config;
 use serde::Serialize;
 
 use super::turn::Turn;
-use super::{Summary, Watcher, proofs};
+use super::{Summary, proofs};
 use crate::Context;
-use crate::verify::{self, Rerun};
+use crate::verify::{self, Rerun, Watcher};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Closed {
@@ -23,7 +23,7 @@ pub struct Closed {
     pub journey: Summary,
 }
 
-pub fn close(cx: &Context, watch: Watcher<'_>) -> Result<Closed> {
+pub fn close(cx: &Context, watch: &mut dyn Watcher) -> Result<Closed> {
     let settings = config::settings(&cx.project, &cx.dirs)?;
     let turn = Turn::gate(cx)?;
     let (plan, before) = (turn.stored.plan.clone(), turn.candidate()?);

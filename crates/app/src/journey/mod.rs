@@ -1,6 +1,6 @@
 //! A Journey's use cases. The rules are in `bearing_journey`; these gather facts for them and store their answers.
 //!
-//! Whatever only the owner may do takes a [`Confirmed`].
+//! Whatever only the owner may do takes a [`crate::owner::Confirmed`].
 
 pub mod audit;
 mod begin;
@@ -14,8 +14,10 @@ mod packet;
 mod page;
 pub mod planning;
 mod proofs;
+mod remainder;
 pub mod review;
 mod shareable;
+mod story;
 mod survey;
 pub mod task;
 mod turn;
@@ -27,9 +29,7 @@ pub use close::{Closed, close};
 pub use diff::Change;
 pub use manage::{Export, decide, everywhere, export, list, resume};
 pub use map::{Mapped, map};
-pub use owner::Confirmed;
-pub use page::{evidence, page, story};
-pub use proofs::Watcher;
+pub use page::page;
 pub(crate) use survey::lineup;
 pub use survey::{Gap, Mark, Survey};
 pub use turn::none_open;

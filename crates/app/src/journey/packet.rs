@@ -30,6 +30,8 @@ pub struct Packet {
     pub evidence: Vec<(Proof, Option<Run>)>,
     pub checks: Vec<String>,
     pub changes: Vec<Change>,
+    /// Those of them that also hold changes which were merged in from the default branch.
+    pub merged: Vec<String>,
     /// The diff; for a plan reviewer, the plan and the design.
     pub text: String,
 }
@@ -51,6 +53,7 @@ impl Packet {
             evidence: Vec::new(),
             checks: Vec::new(),
             changes: Vec::new(),
+            merged: Vec::new(),
             text: String::new(),
         }
     }
@@ -73,7 +76,7 @@ impl Packet {
                 proof.fails_when
             )
         };
-        let sections: [(&str, Vec<String>); 7] = [
+        let sections: [(&str, Vec<String>); 8] = [
             ("Verdicts", self.verdicts.iter().map(|(verdict, when)| format!("`{verdict}`: {when}")).collect()),
             ("Requirements", stated(&self.requirements)),
             ("Design", stated(&self.decisions)),
@@ -81,6 +84,7 @@ impl Packet {
             ("Evidence", self.evidence.iter().map(proved).collect()),
             ("Checks", self.checks.clone()),
             ("Changed files", self.changes.iter().map(|change| code(&change.path)).collect()),
+            ("Files whose diff includes others' work, merged in", self.merged.iter().map(|path| code(path)).collect()),
         ];
         for (title, items) in sections.iter().filter(|(_, items)| !items.is_empty()) {
             let _ = write!(text, "\n## {title}\n\n- {}\n", items.join("\n- "));

@@ -3,9 +3,7 @@
 use anyhow::Result;
 use askama::Template;
 use bearing_journey::plan::{Proof, Statement, Task};
-use bearing_journey::{
-    Ending, Entry, Event, Keyword, Outcome, Phase, Review, Route, Run, Runner, TaskState, listed, short,
-};
+use bearing_journey::{Ending, Keyword, Outcome, Phase, Review, Route, Run, Runner, TaskState, short};
 use pulldown_cmark::{Event as Markup, Parser, Tag, TagEnd};
 
 use super::{Change, View};
@@ -42,22 +40,7 @@ pub fn page(view: &View) -> Result<String> {
     Ok(Page { view, rows, largest_change: sizes.fold(1, usize::max) }.render()? + "\n")
 }
 
-/// The ledger in words, oldest first.
-pub fn story(view: &View) -> Vec<(Entry, String)> {
-    Page::bare(view).history().into_iter().map(|(entry, told)| (entry.clone(), told)).collect()
-}
-
-/// The latest run of each proof that has been run.
-pub fn evidence(view: &View) -> Vec<Run> {
-    let page = Page::bare(view);
-    view.plan.proofs.iter().filter_map(|proof| page.run_of(proof).cloned()).collect()
-}
-
 impl Page<'_> {
-    fn bare(view: &View) -> Page<'_> {
-        Page { view, rows: Vec::new(), largest_change: 1 }
-    }
-
     fn has_evidence(&self) -> bool {
         self.view.state.tasks.values().any(|task| !task.runs.is_empty())
     }
@@ -127,22 +110,12 @@ impl Page<'_> {
         self.view.plan.proofs.iter().filter(|proof| proof.requirement == requirement.id).collect()
     }
 
-    /// The latest run of a proof.
-    fn run_of(&self, proof: &Proof) -> Option<&Run> {
-        self.view.ledger.iter().rev().find_map(|entry| match &entry.event {
-            Event::Proved { runs, .. } | Event::Repaired { runs, .. } | Event::Closed { runs, .. } => {
-                runs.iter().find(|run| run.name == proof.id)
-            }
-            _ => None,
-        })
-    }
-
     fn checks(&self) -> Vec<&Run> {
         self.view.state.closing.iter().filter(|run| run.name.starts_with("check ")).collect()
     }
 
     fn proved(&self) -> usize {
-        let passes = |proof: &&Proof| self.run_of(proof).is_some_and(Run::passed);
+        let passes = |proof: &&Proof| self.view.run_of(proof).is_some_and(Run::passed);
         self.view.plan.requirements.iter().filter(|requirement| self.proofs_of(requirement).iter().all(passes)).count()
     }
 
@@ -169,33 +142,6 @@ impl Page<'_> {
             })
         });
         of_plan.chain(of_work).collect()
-    }
-
-    fn history(&self) -> Vec<(&Entry, String)> {
-        let told = |event: &Event| match event {
-            Event::Opened { .. } => Some("Opened the Journey".to_owned()),
-            Event::Approved { digest, .. } => Some(format!("Approved plan {}", short(digest))),
-            Event::Decided { text } => Some(format!("Decided: {text}")),
-            Event::ChangesRequested { why } => Some(format!("Asked for changes: {why}")),
-            Event::Moved { tasks, to, why } if !why.is_empty() && *to != TaskState::InProgress => {
-                Some(format!("{} became {to}: {why}", listed(tasks)))
-            }
-            Event::Proved { task, passed: true, .. } => Some(format!("Proved {task}")),
-            Event::Reviewed { review, .. } => {
-                Some(format!("The {} said {}", review.report.role, review.report.verdict))
-            }
-            Event::Confirmed => Some("Confirmed the declared verdicts".to_owned()),
-            Event::Repaired { passed, .. } => Some(format!("The repair {}", if *passed { "passed" } else { "failed" })),
-            Event::Excused { files } => Some(format!("Let changes to {} stay", listed(files.keys()))),
-            Event::Accepted { .. } => Some("Accepted the candidate as it was".to_owned()),
-            Event::Paused => Some("Paused".to_owned()),
-            Event::Resumed => Some("Resumed".to_owned()),
-            Event::Recovered { lease } => Some(format!("Recovered the lease, generation {}", lease.generation)),
-            Event::Cancelled { why } => Some(format!("Cancelled. {why}")),
-            Event::Closed { .. } => Some("Closed, with every proof and check passing".to_owned()),
-            _ => None,
-        };
-        self.view.ledger.iter().filter_map(|entry| Some((entry, told(&entry.event)?))).collect()
     }
 
     /// A bar's two parts, in percent of the largest change.

@@ -12,16 +12,13 @@ use bearing_workspace::process::{End, Finished, Job};
 
 use super::shareable::shareable;
 use crate::Refusal;
-use crate::verify::Progress;
+use crate::verify::{Progress, Watcher};
 
 const LIMIT: Duration = Duration::from_secs(20 * 60);
 const LINES_KEPT: usize = 25;
 
-/// Is told as each proof or check starts and ends.
-pub type Watcher<'a> = &'a mut dyn FnMut(Progress<'_>);
-
 /// Proofs that share a command share one run of it.
-pub(super) fn run(project: &Project, proofs: &[Proof], watch: Watcher<'_>) -> Result<Vec<Run>> {
+pub(super) fn run(project: &Project, proofs: &[Proof], watch: &mut dyn Watcher) -> Result<Vec<Run>> {
     let mut runs: Vec<Run> = Vec::new();
     for (index, proof) in proofs.iter().enumerate() {
         let same = proofs.iter().take(index).zip(&runs).find(|(earlier, _)| earlier.command == proof.command);
@@ -34,13 +31,13 @@ pub(super) fn run(project: &Project, proofs: &[Proof], watch: Watcher<'_>) -> Re
     Ok(runs)
 }
 
-fn run_one(project: &Project, proof: &Proof, watch: Watcher<'_>) -> Result<Run> {
+fn run_one(project: &Project, proof: &Proof, watch: &mut dyn Watcher) -> Result<Run> {
     let shown =
         Check { name: proof.id.clone(), run: mask(&proof.command).into_owned(), paths: Vec::new(), timeout: None };
     let log = project.make_local_dir()?.join(format!("logs/proof.{}.log", proof.id));
-    watch(Progress::Started(&shown));
-    let finished = Job::shell(&proof.command, &project.root, LIMIT, &log).run()?;
-    watch(Progress::Ended(&shown, &finished));
+    watch.tell(Progress::Started(&shown));
+    let finished = Job::shell(&proof.command, &project.root, LIMIT, &log).run_until(&mut || watch.wants_to_stop())?;
+    watch.tell(Progress::Ended(&shown, &finished));
     receipt(project, proof.id.clone(), &shown.run, &finished)
 }
 

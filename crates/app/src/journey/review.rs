@@ -95,6 +95,7 @@ fn candidate_packet(turn: &Turn, subject: &Subject) -> Result<Packet> {
         evidence: proofs.map(evidence).collect(),
         checks: checks(turn.cx, &now)?,
         changes: diff::changes(project, base, &files)?,
+        merged: files.keys().filter(|path| candidate.merged.contains_key(*path)).cloned().collect(),
         text: diff::unified(project, base, &files)?,
         ..Packet::new(role, candidate.fingerprint, plan.title.clone())
     })
@@ -102,7 +103,7 @@ fn candidate_packet(turn: &Turn, subject: &Subject) -> Result<Packet> {
 
 fn branch_packet(cx: &Context, subject: &Subject) -> Result<Packet> {
     let (role, now) = (subject.role.unwrap_or(Role::ParkRanger), Snapshot::take(&cx.project)?);
-    let (base, Candidate { fingerprint, files }) = branch(cx, role, subject.base.as_deref(), &now)?;
+    let (base, Candidate { fingerprint, files, .. }) = branch(cx, role, subject.base.as_deref(), &now)?;
     Ok(Packet {
         checks: checks(cx, &now)?,
         changes: diff::changes(&cx.project, base.as_deref(), &files)?,
@@ -126,18 +127,23 @@ fn branch(cx: &Context, role: Role, named: Option<&str>, now: &Snapshot) -> Resu
         )
         .into());
     }
-    let fork = |base: &str| cx.project.git().text(&["merge-base", "--end-of-options", base, "HEAD"]);
-    let usual = ["origin/HEAD", "origin/main", "origin/master", "main", "master", "@{upstream}", "HEAD"];
-    let base = match named {
-        Some(base) => Some(fork(base).with_context(|| format!("HEAD and `{base}` have no commit in common"))?),
-        None => usual.iter().find_map(|base| fork(base).ok()),
-    };
+    let base = fork_point(cx, named)?;
     let candidate =
         journey::changes(&cx.project, &base.as_ref().map(Snapshot::of_commit).unwrap_or_default(), now, &[])?;
     if candidate.files.is_empty() {
         return Err(Refusal::new("Nothing has changed since the base", "Name an earlier one with --base REF").into());
     }
     Ok((base, candidate))
+}
+
+/// Where HEAD left the named revision, or else the default branch. `None` before the first commit.
+pub(super) fn fork_point(cx: &Context, named: Option<&str>) -> Result<Option<String>> {
+    let fork = |base: &str| cx.project.git().text(&["merge-base", "--end-of-options", base, "HEAD"]);
+    let usual = ["origin/HEAD", "origin/main", "origin/master", "main", "master", "@{upstream}", "HEAD"];
+    Ok(match named {
+        Some(base) => Some(fork(base).with_context(|| format!("HEAD and `{base}` have no commit in common"))?),
+        None => usual.iter().find_map(|base| fork(base).ok()),
+    })
 }
 
 /// A verdict from whoever ran the command. Only a hook can have seen who that is.

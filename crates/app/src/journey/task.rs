@@ -14,7 +14,9 @@ use serde::Serialize;
 use super::shareable::shareable;
 use super::turn::Turn;
 use super::view::masked_plan;
-use super::{Confirmed, Summary, Watcher, proofs, survey};
+use super::{Summary, proofs, survey};
+use crate::owner::Confirmed;
+use crate::verify::Watcher;
 use crate::{Context, Refusal};
 
 /// What whoever implements a task needs to know.
@@ -51,7 +53,7 @@ pub fn start(cx: &Context, id: &str, hypothesis: &str) -> Result<Assignment> {
 }
 
 /// Compares the changes with the scope, runs the task's proofs and records the receipt.
-pub fn done(cx: &Context, id: &str, watch: Watcher<'_>) -> Result<Attempt> {
+pub fn done(cx: &Context, id: &str, watch: &mut dyn Watcher) -> Result<Attempt> {
     let turn = Turn::gate(cx)?;
     let (plan, before) = (turn.stored.plan.clone(), turn.candidate()?);
     let task = plan.task(id)?;

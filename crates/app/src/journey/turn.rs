@@ -6,12 +6,13 @@ use anyhow::Result;
 use bearing_journey::plan::with_statuses;
 use bearing_journey::records::{self, Authority, Implementation, JourneyRecord, Seit};
 use bearing_journey::rules::{Candidate, Command, Ruling};
-use bearing_journey::{By, Plan};
+use bearing_journey::{By, Ending, Plan};
 use bearing_workspace::journey::{self, Folder, Standing, Stored, Watch};
 use bearing_workspace::snapshot::Snapshot;
 use bearing_workspace::{IoContext, store};
 
-use super::{Confirmed, Summary, View, audit, page};
+use super::{Summary, View, audit, page};
+use crate::owner::Confirmed;
 use crate::{Context, Refusal};
 
 pub(super) struct Turn<'a> {
@@ -121,6 +122,9 @@ impl<'a> Turn<'a> {
     pub fn write(&mut self, generate: impl FnOnce(&Self) -> Result<()>) -> Result<Summary> {
         let Context { project, dirs, .. } = self.cx;
         let folder = self.stored.folder.clone();
+        if self.stored.state.ending != Some(Ending::Cancelled) {
+            self.stored.require_unstashed()?;
+        }
         if self.stored.ledger.entries().iter().skip(self.loaded).any(|entry| entry.by == By::Owner) {
             Watch::begin(project, dirs, &folder.id, None)?;
             self.stored.witness(dirs)?;

@@ -13,7 +13,8 @@ use bearing_workspace::snapshot::Snapshot;
 use serde::Serialize;
 
 use super::turn::Turn;
-use super::{Summary, Watcher, proofs};
+use super::{Summary, proofs};
+use crate::verify::Watcher;
 use crate::{Context, Refusal};
 
 #[derive(Clone, Debug, Serialize)]
@@ -44,7 +45,7 @@ pub fn bind(cx: &Context, id: &str, worktree: &Path) -> Result<()> {
 }
 
 /// Compares the worktree's changes with its task's scope, and runs the task's proofs there.
-pub fn judge(cx: &Context, worktree: &Path, watch: Watcher<'_>) -> Result<Judged> {
+pub fn judge(cx: &Context, worktree: &Path, watch: &mut dyn Watcher) -> Result<Judged> {
     let other = Project::around(worktree);
     let unbound = || Refusal::new(format!("{} is bound to no task", worktree.display()), "Bind it first");
     let binding = Watch::stored(&other, &cx.dirs)?.and_then(|watch| watch.binding).ok_or_else(unbound)?;

@@ -14,7 +14,7 @@ use super::journal::Journal;
 use super::{Event, Kind, Listener, Options, Spent, Stop};
 use crate::Context;
 use crate::dispatch::{self, Access, Dispatched, Ending, Order, Runner};
-use crate::verify::Progress;
+use crate::verify::{Progress, Watcher};
 
 /// How much of an answer the journal keeps.
 const KEPT: usize = 4000;
@@ -77,18 +77,8 @@ impl<'a> Crew<'a> {
         self.journal.spent()
     }
 
-    /// Follows the proofs and checks that are run for a subject.
-    pub fn watcher(&self, subject: &str) -> impl FnMut(Progress<'_>) {
-        move |progress| match progress {
-            // A journal that cannot be written fails the next step that needs it.
-            Progress::Started(check) => {
-                drop(self.tell(Event::Proving { subject: subject.to_owned(), name: check.name.clone() }))
-            }
-            Progress::Ended(_, finished) if finished.end == End::Interrupted => {
-                self.interrupted.store(true, Ordering::SeqCst)
-            }
-            Progress::Ended(..) | Progress::Waiting => {}
-        }
+    pub fn watcher<'w>(&'w self, subject: &'w str) -> impl Watcher {
+        Proving { crew: self, subject }
     }
 
     fn is_cancelled(&self) -> bool {
@@ -208,5 +198,30 @@ impl<'a> Crew<'a> {
             }
             _ => None,
         })
+    }
+}
+
+/// Follows the proofs and checks that are run for a subject, and ends them with the run.
+struct Proving<'a> {
+    crew: &'a Crew<'a>,
+    subject: &'a str,
+}
+
+impl Watcher for Proving<'_> {
+    fn tell(&mut self, progress: Progress<'_>) {
+        match progress {
+            // A journal that cannot be written fails the next step that needs it.
+            Progress::Started(check) => {
+                drop(self.crew.tell(Event::Proving { subject: self.subject.to_owned(), name: check.name.clone() }));
+            }
+            Progress::Ended(_, finished) if finished.end == End::Interrupted => {
+                self.crew.interrupted.store(true, Ordering::SeqCst);
+            }
+            Progress::Ended(..) | Progress::Waiting => {}
+        }
+    }
+
+    fn wants_to_stop(&self) -> bool {
+        self.crew.is_cancelled()
     }
 }

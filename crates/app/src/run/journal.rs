@@ -95,7 +95,7 @@ pub fn status(cx: &Context, journey: &str) -> Result<Option<Status>> {
     }))
 }
 
-/// Ends this checkout's run as Ctrl-C does, whichever process holds it. A proof that is running finishes first.
+/// Ends this checkout's run as Ctrl-C does, whichever process holds it.
 pub fn stop(cx: &Context) -> Result<()> {
     if !is_held(&folder(cx).join(LOCK)) {
         return Err(Refusal::new("Nothing is running in this checkout", "Start it with `bearing run`").into());

@@ -1,8 +1,9 @@
 //! The Journey's questions to the owner, at a terminal.
 
 use anyhow::Result;
-use bearing_app::journey::owner::{self, Proposal, Waiting};
-use bearing_app::journey::{self, Confirmed};
+use bearing_app::journey;
+use bearing_app::journey::owner::{self, LaterChanges, Proposal, Waiting};
+use bearing_app::owner::Confirmed;
 use bearing_app::{Context, Refusal};
 use bearing_journey::{Plan, Review, listed, short};
 
@@ -28,6 +29,17 @@ pub fn confirm(details: &str, question: &str) -> Result<Confirmed> {
 
 pub fn about_open(cx: &Context, question: &str) -> Result<Confirmed> {
     confirm(&text::headline(&journey::current(cx)?.ok_or_else(journey::none_open)?), question)
+}
+
+pub fn about_later(LaterChanges { base, files, .. }: &LaterChanges) -> Result<Confirmed> {
+    let (paths, base) = (paths(files.keys()), short(base));
+    let details =
+        format!("These are not as the Journey closed with them. `git diff {base} -- FILE` shows each.\n{paths}");
+    confirm(&details, "Let them pass the gate? They get no review")
+}
+
+fn paths<'a>(paths: impl IntoIterator<Item = &'a String>) -> String {
+    paths.into_iter().map(|path| indented(path, "    ")).collect()
 }
 
 fn answer(owner: &Owner, details: &str, question: &str) -> Result<Option<Confirmed>> {
@@ -65,7 +77,6 @@ pub fn headline(waiting: &Waiting) -> String {
 fn wording(waiting: &Waiting) -> (String, &'static str) {
     const INDEPENDENT: &str = "No hook could tell who gave it. Was it someone other than an author of the work?";
     let reviews = |reviews: &[Review]| reviews.iter().map(text::review).collect::<String>();
-    let paths = |paths: Vec<&String>| paths.into_iter().map(|path| indented(path, "    ")).collect::<String>();
     match waiting {
         Waiting::Plan(plan) => (proposal(plan), "Approve this plan?"),
         Waiting::Verdicts { reviews: declared } => (reviews(declared), INDEPENDENT),
@@ -74,14 +85,10 @@ fn wording(waiting: &Waiting) -> (String, &'static str) {
             format!("{}\nIt needs you because {}\n{}", printable(outcome), printable(why), text::runs(runs)),
             "Let it go on?",
         ),
-        Waiting::Strays { files } => (paths(files.keys().collect()), "Let them stay? They get no review"),
+        Waiting::Strays { files } => (paths(files.keys()), "Let them stay? They get no review"),
         Waiting::Candidate { reviews: given, changed, repair_failed, .. } => {
             let repair = if *repair_failed { "Its one repair failed.\n" } else { "" };
-            let since = if changed.is_empty() {
-                String::new()
-            } else {
-                format!("Changed since:\n{}", paths(changed.iter().collect()))
-            };
+            let since = if changed.is_empty() { String::new() } else { format!("Changed since:\n{}", paths(changed)) };
             let ways = "Otherwise, `bearing journey rework` orders more work and `bearing journey cancel` ends it.";
             (format!("{}{repair}{since}{ways}", reviews(given)), "Accept it? Its proofs and checks must still pass")
         }

@@ -65,9 +65,13 @@ enum Command {
         /// Its id or topic; the open Journey if not given
         journey: Option<String>,
     },
-    /// Let the reviewed candidate pass as it is (the owner's)
+    /// Let the reviewed candidate pass as it is, or what has changed since the close (the owner's)
     #[command(after_help = "Example:\n  bearing journey accept")]
-    Accept,
+    Accept {
+        /// After the close, the branch that this one will be merged into; the default branch if not given
+        #[arg(long, value_name = "REF")]
+        base: Option<String>,
+    },
     /// Order more work and a fresh review, or send a plan back (the owner's)
     #[command(after_help = "Example:\n  bearing journey rework T2 --why \"The limit must survive a restart\"")]
     Rework {
@@ -114,7 +118,8 @@ impl Journey {
             Command::Delete { journey } => return delete(cx, &journey, out),
             Command::Decide { decision } => journey::decide(cx, &decision.join(" "))?,
             Command::Resume { journey } => resume(cx, journey.as_deref())?,
-            Command::Accept => accept(cx)?,
+            Command::Accept { .. } if journey::current(cx)?.is_some() => accept_candidate(cx)?,
+            Command::Accept { base } => return accept_later_changes(cx, base.as_deref(), out),
             Command::Pause => {
                 owner::pause(cx, &ask::about_open(cx, "Pause it? Until it is resumed, agents may change any file")?)?
             }
@@ -193,11 +198,19 @@ fn resume(cx: &Context, name: Option<&str>) -> Result<Summary> {
     journey::resume(cx, name)
 }
 
-fn accept(cx: &Context) -> Result<Summary> {
+fn accept_candidate(cx: &Context) -> Result<Summary> {
     let none =
         || Refusal::new("No reviewed candidate waits for acceptance", "Run `bearing status` to see what is next");
     ask::insist(cx, &owner::acceptance(cx)?.ok_or_else(none)?)?;
     Ok(journey::view(cx, None)?.summary)
+}
+
+fn accept_later_changes(cx: &Context, base: Option<&str>, out: &Output) -> Result<Outcome> {
+    let changes = owner::LaterChanges::find(cx, base)?;
+    let confirmed = ask::about_later(&changes)?;
+    let journey = changes.accept(cx, &confirmed)?;
+    out.report(&journey, || format!("Recorded. Commit {}/journey.json with those changes.", journey.folder))?;
+    Ok(Outcome::Yes)
 }
 
 fn export(cx: &Context, name: Option<&str>, file: Option<PathBuf>, out: &Output) -> Result<Outcome> {

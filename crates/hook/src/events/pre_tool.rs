@@ -70,7 +70,8 @@ fn record_start(hook: &Hook, call: &Call, assessment: &Assessment, disk: &Disk, 
     // A session that has changed nothing has no work of its own to stash or commit, and git need not be asked.
     let stores = touches::stashes(&assessment.steps) || touches::commits(&assessment.steps);
     let stashing = (stores && session.last_active().is_some()).then(|| disk.before_stashing());
-    let (touches, rewrites) = touches::touches(&assessment.steps, disk);
+    let (mut touches, rewrites) = touches::touches(&assessment.steps, disk);
+    touches.extend(journey::records_written(hook, &assessment.steps));
     let start = Start {
         call: action::call_key(call, &event.session),
         action: action::headline_key(&call.action),

@@ -9,10 +9,12 @@ mod scope;
 use std::path::Path;
 
 use bearing_catalogue::rules::{area, journey, unclear, work};
-use bearing_model::{Action, Call, Envelope, Finding, Verdict, globs};
+use bearing_journey::records::GENERATED;
+use bearing_model::{Action, Call, Envelope, Finding, Step, Verdict, globs};
 use bearing_policy::journey::{BearingCall, changed_paths};
 use bearing_policy::{Assessment, Progress};
-use bearing_workspace::journey::Watch;
+use bearing_workspace::journey::{Folder, Watch};
+use bearing_workspace::session::Touch;
 use bearing_workspace::{Dirs, Project, Result};
 
 pub(crate) use identity::identify;
@@ -91,6 +93,19 @@ pub(crate) fn keep_watch(hook: &Hook, call: &Call) {
         // The gate reads the records for itself, and reports what cannot be read.
         let _ = Watch::of(&hook.project, dirs, Some(dirs));
     }
+}
+
+/// The open Journey's files, if a step runs a `bearing` command that writes them. What it writes is the agent's work.
+pub(crate) fn records_written(hook: &Hook, steps: &[Step]) -> Vec<Touch> {
+    let writes = |call: BearingCall<'_>| matches!(call.words(), ["journey" | "task" | "review", ..]);
+    let dirs = hook.state().filter(|_| steps.iter().filter_map(|step| BearingCall::of(&step.effect)).any(writes));
+    let watch = dirs.and_then(|dirs| Watch::stored(&hook.project, dirs).ok()?);
+    let Some(folder) = watch.and_then(|watch| Folder::named(&hook.project, &watch.journey)) else { return Vec::new() };
+    GENERATED
+        .into_iter()
+        .chain([folder.plan_name().as_str()])
+        .map(|name| Touch::before_call(&folder.file(name), None))
+        .collect()
 }
 
 /// After a call: takes note of what a `bearing` command did.

@@ -123,7 +123,8 @@ impl<'a> Checkout<'a> {
         }
         let Some(closer) = &self.closer else { return Ok(None) };
         for file in self.files(relative, effect, &closer.now)? {
-            if !is_free(&file) && !self.is_approved(&file) && !self.is_harmless(&file, effect, closer)? {
+            let is_open = is_free(&file) || self.is_approved(&file);
+            if !is_open && !self.is_harmless(&file, effect, closer)? && !self.is_in_conflict(&file)? {
                 let harm = format!("change {}", file.display());
                 return Ok(Some(finding(&SCOPE, &file, &harm, self.why_closed(&closer.journey, &file))));
             }
@@ -194,6 +195,12 @@ impl<'a> Checkout<'a> {
             Effect::Discard { .. } => drift.has_changed(file),
             _ => drift.is_new(file),
         })
+    }
+
+    /// A merge cannot go on until such a file is edited. What it then holds is judged at the next gate.
+    fn is_in_conflict(&self, file: &Path) -> Result<bool> {
+        let unmerged = ["ls-files", "--unmerged", "--"].map(Path::new);
+        Ok(!self.project.git().bytes(&[&unmerged[..], &[file]].concat())?.is_empty())
     }
 
     fn why_closed(&self, stored: &Stored, file: &Path) -> Refusal {

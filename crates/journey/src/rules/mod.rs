@@ -30,12 +30,14 @@ pub struct Candidate {
     pub fingerprint: String,
     /// What differs from the baseline that was taken at approval.
     pub files: Files,
+    /// What a merge or a rebase has brought in from the default branch since then, as that branch has it.
+    pub merged: Files,
 }
 
 impl Candidate {
     pub fn of(files: Files) -> Self {
         let listing: String = files.iter().flat_map(|(path, content)| [path, "\0", content, "\0"]).collect();
-        Self { fingerprint: crate::hash(listing), files }
+        Self { fingerprint: crate::hash(listing), files, merged: Files::new() }
     }
 }
 
@@ -206,14 +208,23 @@ impl<'a> Journey<'a> {
         candidate.files.iter().filter(is_new).map(|(path, content)| (path.clone(), content.clone())).collect()
     }
 
-    /// Those of them that no started task, and no repair, can have been allowed to make.
+    /// Those of them that no started task, and no repair, can have been allowed to make, and no merge explains.
     pub fn strays(self, candidate: &Candidate) -> Files {
         let repairing = self.state.phase() == Phase::Repairing;
         let at_work = |task: &&Task| repairing || self.state.tasks.get(&task.id).is_some_and(|task| task.unfinished);
         let at_work: Vec<&Task> = self.live_tasks().filter(at_work).collect();
         let mut strays = self.unsettled(candidate);
         strays.retain(|path, _| !at_work.iter().any(|task| self.plan.covers(task, Path::new(path))));
+        strays.retain(|path, content| !self.is_merged(candidate, path, content));
         strays
+    }
+
+    /// Whether the file is the default branch's, or a blend with a task's work that a review has seen or is to see.
+    fn is_merged(self, candidate: &Candidate, path: &str, content: &String) -> bool {
+        let Some(theirs) = candidate.merged.get(path) else { return false };
+        let will_show_it = |task| self.plan.covers(task, Path::new(path)) && !self.state.has_passed_review(&task.id);
+        let mut reviewed = self.state.rounds.iter().filter_map(|round| round.passed.as_ref()?.get(path));
+        theirs == content || self.live_tasks().any(will_show_it) || reviewed.any(|seen| seen == content)
     }
 
     pub fn require_no_strays(self, candidate: &Candidate) -> Result<(), Refusal> {
@@ -221,7 +232,7 @@ impl<'a> Journey<'a> {
             strays if strays.is_empty() => Ok(()),
             strays => refuse(
                 format!("{} changed outside the scope of the work in progress", listed(strays.keys())),
-                "Undo those changes. If they are needed, or are the owner's, ask the owner to run `bearing approve`",
+                "Undo those that you made. If they are needed, or are someone else's, ask the owner to run `bearing approve`",
             ),
         }
     }
@@ -247,7 +258,7 @@ impl<'a> Journey<'a> {
             state if state.has_evidence() => {
                 format!("Reopen it: `bearing task move {} CORRECTION_REQUIRED --why TEXT`", task.id)
             }
-            _ => format!("Run `bearing task start {}` first", task.id),
+            _ => self.way_on(&task.id),
         };
         Refusal::new(format!("It belongs to {}, which is not in progress", task.id), next)
     }

@@ -6,10 +6,10 @@ use crate::{Event, Files, Lease, LeaseState, Lineup, Refusal, TaskState};
 
 #[derive(Clone, Debug)]
 pub enum Ruling {
-    /// `revision` is the present HEAD, and `uncommitted` the rest of a new baseline.
+    /// `revision` is the present HEAD, and `inherited` what the branch has already changed.
     Approve {
         revision: Option<String>,
-        uncommitted: Files,
+        inherited: Files,
         lineup: Option<Lineup>,
     },
     /// The declared verdicts came from someone other than an author.
@@ -61,7 +61,7 @@ impl Journey<'_> {
 impl Turn<'_> {
     pub(super) fn rule(&mut self, ruling: Ruling) -> Result<(), Refusal> {
         match ruling {
-            Ruling::Approve { revision, uncommitted, lineup } => self.approve(revision, uncommitted, lineup)?,
+            Ruling::Approve { revision, inherited, lineup } => self.approve(revision, inherited, lineup)?,
             Ruling::Confirm { candidate } => self.confirm(&candidate)?,
             Ruling::Excuse { candidate } => {
                 self.journey().require_approved()?;
@@ -83,7 +83,7 @@ impl Turn<'_> {
         Ok(())
     }
 
-    fn approve(&mut self, revision: Option<String>, uncommitted: Files, lineup: Option<Lineup>) -> Result<(), Refusal> {
+    fn approve(&mut self, revision: Option<String>, inherited: Files, lineup: Option<Lineup>) -> Result<(), Refusal> {
         self.journey().require_valid()?;
         if self.journey().is_approved() {
             return refuse("This plan is already approved", "Run `bearing status` to see what is next");
@@ -92,7 +92,7 @@ impl Turn<'_> {
         let plan = self.plan;
         let tasks = plan.tasks.iter().map(|task| (task.id.clone(), plan.terms_of(task))).collect();
         let assurance = plan.settings.assurance.clone();
-        self.record(Event::Approved { digest: plan.digest.clone(), revision, tasks, assurance, uncommitted });
+        self.record(Event::Approved { digest: plan.digest.clone(), revision, tasks, assurance, inherited });
         Ok(())
     }
 

@@ -149,7 +149,7 @@ impl World<'_> {
             Next::Done => false,
             Next::Resume => self.run(Command::Resume),
             Next::Plan | Next::Approve | Next::ReviewPlan { .. } => {
-                self.rule(Ruling::Approve { revision: None, uncommitted: Default::default(), lineup: None })
+                self.rule(Ruling::Approve { revision: None, inherited: Default::default(), lineup: None })
             }
             _ if !self.journey().strays(&candidate).is_empty() => self.rule(Ruling::Excuse { candidate }),
             Next::Work { in_progress, startable } => match in_progress.first() {

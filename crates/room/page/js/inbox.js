@@ -2,6 +2,7 @@
 
 import { act, button, confirm, offer } from "./act.js";
 import { h } from "./dom.js";
+import { asking } from "./journey/planning.js";
 import { question } from "./journey/questions.js";
 import { code, codes, empty, heading, loaded, notice, pill, prose, when } from "./parts.js";
 import { load } from "./state.js";
@@ -14,7 +15,7 @@ export function inbox() {
   offer(source.data?.items ?? []);
   const waiting = source.data?.items.length;
   const below = waiting ? `${count(waiting, "decision")} for you, across your projects.` : "Across all your projects.";
-  const calm = "When the guard stops an agent, or a plan needs your approval, it appears here.";
+  const calm = "When the guard stops an agent, or a plan needs your answer, it appears here.";
   return [
     heading("Inbox", below),
     loaded(source, (data) => [
@@ -30,6 +31,10 @@ function card(item, data) {
   const framed = (/** @type {string} */ kind, /** @type {Child} */ about, /** @type {Child} */ body) =>
     h("article.card.stack", { key: item.id }, h("p.meta", {}, pill("warn", kind), project, about), body);
   if (item.kind === "journey") return framed("Journey", null, question(item.id, item.question));
+  if (item.kind === "planning") {
+    const about = h("span", {}, item.conversation.request.split("\n")[0].slice(0, 80));
+    return framed("Planning", about, asking(item.id, item.conversation));
+  }
   if (item.kind === "config") return framed("Settings", null, loosening(item.id, item.entries));
   const { host, cwd, at } = item.request;
   const about = [h("span", {}, host), h("span", {}, fromHome(cwd, data.home)), when(at)];

@@ -1,7 +1,7 @@
 use anyhow::Result;
 use bearing_app::approvals::{Extent, ONCE_LASTS};
 use bearing_app::inbox;
-use bearing_app::journey::Confirmed;
+use bearing_app::owner::Confirmed;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -18,6 +18,12 @@ pub struct No {
     id: String,
     #[serde(default)]
     why: String,
+}
+
+#[derive(Deserialize)]
+pub struct Answer {
+    id: String,
+    answer: String,
 }
 
 pub fn list(Desk { cx, .. }: &Desk) -> Value {
@@ -37,6 +43,13 @@ pub fn approve(Desk { cx, .. }: &Desk, owner: &Confirmed, Yes { id, extent }: Ye
 
 pub fn refuse(desk @ Desk { cx, .. }: &Desk, owner: &Confirmed, No { id, why }: No) -> Result<()> {
     if let Some(sitting) = inbox::refuse(cx, owner, &inbox::find(cx, &id)?, &why)? {
+        super::planning::seat(desk, sitting);
+    }
+    Ok(())
+}
+
+pub fn answer(desk @ Desk { cx, .. }: &Desk, owner: &Confirmed, Answer { id, answer }: Answer) -> Result<()> {
+    if let Some(sitting) = inbox::answer(cx, owner, &inbox::find(cx, &id)?, &answer)? {
         super::planning::seat(desk, sitting);
     }
     Ok(())

@@ -1,9 +1,10 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use bearing_app::journey::{self, Confirmed, browse, owner, planning};
+use bearing_app::journey::{self, browse, owner, planning};
+use bearing_app::owner::Confirmed;
 use bearing_app::{Refusal, inbox};
-use bearing_journey::{Cadence, Entry, Phase, Route};
+use bearing_journey::{Cadence, Entry, Phase, Route, Run};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -38,9 +39,9 @@ pub fn show(desk @ Desk { cx, .. }: &Desk, Which { id }: Which) -> Result<Value>
     let id = if id.is_some() { id } else { journey::current(cx)?.map(|open| open.id) };
     let Some(id) = id else { return Ok(json!({ "journey": null })) };
     let mut view = journey::view(cx, Some(&id))?;
-    let told = |(entry, text): (Entry, String)| json!({ "at": entry.at, "by": entry.by, "text": text });
-    let story: Vec<Value> = journey::story(&view).into_iter().map(told).collect();
-    let proofs = journey::evidence(&view);
+    let told = |(entry, text): (&Entry, String)| json!({ "at": entry.at, "by": entry.by, "text": text });
+    let story: Vec<Value> = view.story().into_iter().map(told).collect();
+    let proofs: Vec<Run> = view.plan.proofs.iter().filter_map(|proof| view.run_of(proof)).cloned().collect();
     // Those two are all that the page needs of it.
     view.ledger.clear();
     let questions = if view.summary.here { inbox::questions(cx)? } else { Vec::new() };

@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
 use bearing_app::Context;
-use bearing_app::journey::Confirmed;
+use bearing_app::owner::Confirmed;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -73,8 +73,8 @@ pub fn act(desk: &Desk, owner: &Confirmed, route: &str, input: Input) -> Result<
     match route {
         "inbox/approve" => inbox::approve(desk, owner, input.read()?)?,
         "inbox/refuse" => inbox::refuse(desk, owner, input.read()?)?,
+        "inbox/answer" => inbox::answer(desk, owner, input.read()?)?,
         "planning/begin" => planning::begin(desk, owner, input.read()?)?,
-        "planning/answer" => planning::answer(desk, owner, input.read()?)?,
         "planning/go-on" => planning::go_on(desk, owner, input.read()?)?,
         "journey/run" => running::start(desk, input.read()?)?,
         "journey/stop" => running::stop(desk, input.read()?)?,

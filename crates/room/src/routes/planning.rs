@@ -2,8 +2,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
-use bearing_app::journey::Confirmed;
 use bearing_app::journey::planning::{self, Sitting};
+use bearing_app::owner::Confirmed;
 use serde::Deserialize;
 
 use super::Desk;
@@ -16,13 +16,6 @@ pub struct Request {
 }
 
 #[derive(Deserialize)]
-pub struct Answer {
-    id: String,
-    question: String,
-    answer: String,
-}
-
-#[derive(Deserialize)]
 pub struct Handover {
     id: String,
     host: String,
@@ -30,14 +23,6 @@ pub struct Handover {
 
 pub fn begin(desk: &Desk, owner: &Confirmed, Request { request, host }: Request) -> Result<()> {
     planning::begin(&desk.cx, owner, &request, &host).map(|sitting| seat(desk, sitting))
-}
-
-pub fn answer(desk: &Desk, owner: &Confirmed, Answer { id, question, answer }: Answer) -> Result<()> {
-    require_open(desk, &id)?;
-    if let Some(sitting) = planning::answer(&desk.cx, owner, &question, &answer)? {
-        seat(desk, sitting);
-    }
-    Ok(())
 }
 
 pub fn go_on(desk: &Desk, owner: &Confirmed, Handover { id, host }: Handover) -> Result<()> {

@@ -7,7 +7,7 @@ use bearing_journey::Files;
 use bearing_journey::rules::Candidate;
 use bearing_model::globs;
 
-use super::Stored;
+use super::{Stored, upstream};
 use crate::snapshot::{Blob, Difference, Kind, Snapshot};
 use crate::{Project, Result};
 
@@ -15,10 +15,16 @@ use crate::{Project, Result};
 pub const ABSENT: &str = "removed";
 
 impl Stored {
-    /// Before approval there is no baseline, and so no change.
+    /// Before approval there is no baseline, and so no change. Nor is a file outside every scope that only follows the
+    /// default branch. One inside a scope stays, so that pushing work hides it from no reviewer.
     pub fn candidate(&self, now: &Snapshot) -> Result<Candidate> {
         let scopes: Vec<&String> = self.plan.tasks.iter().flat_map(|task| &task.writes.scope).collect();
-        changes(&self.folder.project, self.baseline.as_ref().unwrap_or(now), now, &scopes)
+        let (project, baseline) = (&self.folder.project, self.baseline.as_ref().unwrap_or(now));
+        let mut files = changes(project, baseline, now, &scopes)?.files;
+        let merged = upstream::merged(project, baseline, now)?;
+        let is_in_scope = |path: &str| self.plan.tasks.iter().any(|task| self.plan.covers(task, Path::new(path)));
+        files.retain(|path, content| merged.get(path) != Some(content) || is_in_scope(path));
+        Ok(Candidate { merged, ..Candidate::of(files) })
     }
 }
 

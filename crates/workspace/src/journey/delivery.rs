@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use bearing_journey::{Event, Files};
+use bearing_journey::{Event, Files, State};
 
 use super::{Stored, changes};
 use crate::snapshot::{Snapshot, id_of};
@@ -17,7 +17,7 @@ pub struct Delivery<'a> {
     base: &'a str,
     /// Where the Journey's branch left the base. `None` if the clone lacks the commit that it began on.
     fork: Option<String>,
-    delivered: &'a Files,
+    state: &'a State,
     /// The branch's own changes when the plan was first approved.
     inherited: Files,
 }
@@ -27,29 +27,34 @@ impl<'a> Delivery<'a> {
         let project = &stored.folder.project;
         let fork_of = |commit: &String| project.git().text(&["merge-base", "--end-of-options", commit, base]).ok();
         let approval = stored.ledger.entries().iter().find_map(|entry| match &entry.event {
-            Event::Approved { revision, uncommitted, .. } => Some((revision.as_ref()?, uncommitted)),
+            Event::Approved { revision, inherited, .. } => Some((revision.as_ref()?, inherited)),
             _ => None,
         });
         let mut inherited = Files::new();
-        if let Some((revision, uncommitted)) = approval {
+        if let Some((revision, recorded)) = approval {
             if let Some(fork) = fork_of(revision) {
                 inherited = changes(project, &Snapshot::of_commit(fork), &Snapshot::of_commit(revision), &[])?.files;
             }
-            inherited.extend(uncommitted.clone());
+            inherited.extend(recorded.clone());
         }
         inherited.retain(|path, _| !stored.state.delivered.contains_key(path));
         let fork = stored.state.lease.revision.as_ref().and_then(fork_of);
-        Ok(Self { project, base, fork, delivered: &stored.state.delivered, inherited })
+        Ok(Self { project, base, fork, state: &stored.state, inherited })
     }
 
     /// Whether the file holds the Journey's work, and otherwise only the base's.
     pub fn delivered(&self, path: &str, content: &str) -> Result<bool> {
-        self.holds(self.delivered, path, content)
+        self.holds(&self.state.delivered, path, content)
     }
 
     /// The same for an edit that was there before approval.
     pub fn inherited(&self, path: &str, content: &str) -> Result<bool> {
         self.holds(&self.inherited, path, content)
+    }
+
+    /// The same for a change that the owner accepted after the close.
+    pub fn accepted(&self, path: &str, content: &str) -> Result<bool> {
+        self.holds(&self.state.afterwards, path, content)
     }
 
     fn holds(&self, files: &Files, path: &str, content: &str) -> Result<bool> {
@@ -67,7 +72,7 @@ impl<'a> Delivery<'a> {
         let git = self.project.git();
         let read = |object: &str| git.bytes(&["cat-file", "blob", object]).ok();
         let at = |commit: &str| read(&format!("{commit}:{path}"));
-        let (Some(fork), Some(now), Some(base)) = (&self.fork, read(blob), at(self.base)) else { return Ok(false) };
+        let (Some(now), Some(base)) = (read(blob), at(self.base)) else { return Ok(false) };
         let folder = tempfile::tempdir().at(&std::env::temp_dir())?;
         let put = |name: &str, text: &[u8]| {
             let file = folder.path().join(name);
@@ -75,8 +80,9 @@ impl<'a> Delivery<'a> {
         };
         let (now, base) = (put("now", &now)?, put("base", &base)?);
         // The branch may have taken in some of the base's commits before the Journey closed.
-        let later = git.text(&["rev-list", MOST_VERSIONS, &format!("{fork}..{}", self.base), "--", path])?;
-        for earlier in [fork.as_str()].into_iter().chain(later.lines()).filter_map(at) {
+        let range = self.fork.as_ref().map_or_else(|| self.base.to_owned(), |fork| format!("{fork}..{}", self.base));
+        let later = git.text(&["rev-list", MOST_VERSIONS, &range, "--", path])?;
+        for earlier in self.fork.as_deref().into_iter().chain(later.lines()).filter_map(at) {
             let merge = ["merge-file".into(), "--stdout".into(), now.clone(), base.clone(), put("earlier", &earlier)?];
             if git.bytes(&merge).is_ok_and(|undone| id_of(&undone) == recorded) {
                 return Ok(true);

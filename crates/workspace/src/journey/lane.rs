@@ -8,14 +8,14 @@ use std::path::{Path, PathBuf};
 use bearing_journey::Files;
 use serde::{Deserialize, Serialize};
 
-use super::{ABSENT, contents};
+use super::{ABSENT, contents, ignored};
 use crate::snapshot::Snapshot;
 use crate::{Error, IoContext, Project, store};
 
 #[derive(Clone, Debug)]
 pub struct Lane<'a> {
     checkout: &'a Project,
-    /// Inside the checkout, so that hosts trust it as they do the project, and `node_modules` is found above it.
+    /// Inside the checkout, so that hosts trust it as they do the project.
     pub path: PathBuf,
     record: PathBuf,
 }
@@ -43,7 +43,9 @@ impl<'a> Lane<'a> {
 
     /// A worktree needs a commit to start from, and would lack the content of submodules.
     pub fn is_possible(checkout: &Project) -> bool {
-        !checkout.root.join(".gitmodules").exists() && checkout.git().text(&["rev-parse", "--verify", "HEAD"]).is_ok()
+        !checkout.root.join(".gitmodules").exists()
+            && checkout.git().text(&["rev-parse", "--verify", "HEAD"]).is_ok()
+            && !ignored::has_virtualenv(checkout)
     }
 
     pub fn exists(&self) -> bool {
@@ -60,6 +62,7 @@ impl<'a> Lane<'a> {
             .uncommitted()
             .partition(|path| self.checkout.root.join(path).symlink_metadata().is_ok_and(|it| !it.is_dir()));
         carry(&self.checkout.root, &Project::around(&self.path), &gone, &present)?;
+        ignored::provide(self.checkout, &self.path)?;
         prepare()?;
         Ok(store::save(&self.record, &Origin { files })?)
     }

@@ -9,8 +9,10 @@ mod delivery;
 mod drift;
 pub(crate) mod folder;
 pub mod identity;
+mod ignored;
 pub(crate) mod lane;
 pub mod reviews;
+pub mod upstream;
 mod watch;
 
 use std::fs::File;
@@ -166,9 +168,6 @@ impl Stored {
     /// Whether the Journey may go on in this checkout at its present HEAD. Starts git.
     pub fn require_lease(&self) -> std::result::Result<(), Refusal> {
         let recover = format!("ask the owner to run `bearing journey resume {}`", self.folder.id);
-        let descends = |base: &String| {
-            self.folder.project.git().bytes(&["merge-base", "--is-ancestor", "--end-of-options", base, "HEAD"]).is_ok()
-        };
         let lease = &self.state.lease;
         let (cause, first) = match (self.standing, &lease.revision) {
             (Standing::Elsewhere, _) => {
@@ -184,12 +183,33 @@ impl Stored {
                     "Restore it or switch back, or ask the owner to run `bearing journey cancel`",
                 ));
             }
-            (_, Some(base)) if !descends(base) => {
+            (_, Some(base)) if !continues(&self.folder.project, base) => {
                 (format!("WAITING_ON: HEAD does not descend from the Journey's base {base:.8}"), "Switch back")
             }
             _ => return Ok(()),
         };
         Err(Refusal::new(cause, format!("{first}, or {recover}")))
+    }
+
+    /// Git refuses to pop a stash over files that have changed since, so the records must rest while they are in one.
+    pub fn require_unstashed(&self) -> std::result::Result<(), Refusal> {
+        let folder = &self.folder;
+        let stashed = format!("refs/stash:{}/{}", folder.relative(), records::JOURNEY);
+        let Ok(stashed) = folder.project.git().bytes(&["cat-file", "blob", &stashed]) else { return Ok(()) };
+        let is_ahead = match (serde_json::from_slice::<Sealed<JourneyRecord>>(&stashed), read_record(folder)) {
+            (Ok(stashed), Ok(Some((here, _)))) => {
+                stashed.record.ledger.since(&here.ledger).is_some_and(|later| !later.is_empty())
+            }
+            _ => false,
+        };
+        if !is_ahead {
+            return Ok(());
+        }
+        let restore = format!("git restore --source=stash {}", folder.relative());
+        Err(Refusal::new(
+            "The Journey's latest records are in the stash, and new ones would conflict with them",
+            format!("Run `git stash pop` first. To go on without the stashed work, run `{restore}`"),
+        ))
     }
 
     /// The last step of ending a Journey.
@@ -208,6 +228,14 @@ impl Stored {
         }
         Ok(())
     }
+}
+
+/// Whether HEAD descends from the commit, or, as after a rebase, from where that left the default branch.
+fn continues(project: &Project, base: &str) -> bool {
+    let is_ancestor = |commit: &str| {
+        project.git().bytes(&["merge-base", "--is-ancestor", "--end-of-options", commit, "HEAD"]).is_ok()
+    };
+    is_ancestor(base) || upstream::fork_of(project, base).is_some_and(|fork| is_ancestor(&fork))
 }
 
 /// A plan that cannot be read is a plan with a problem, so that the Journey can still be shown, held and cancelled.

@@ -12,13 +12,15 @@ use std::path::PathBuf;
 use anyhow::Result;
 use bearing_catalogue::secrets::mask;
 use bearing_journey::Phase;
+use bearing_workspace::journey::Watch;
 use bearing_workspace::store;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 pub use sitting::Sitting;
 
-use super::{Confirmed, Summary};
+use super::Summary;
+use crate::owner::Confirmed;
 use crate::{Context, Refusal, dispatch};
 
 const WORDS_IN_A_TOPIC: usize = 6;
@@ -77,6 +79,8 @@ pub fn begin(cx: &Context, _: &Confirmed, request: &str, host: &str) -> Result<S
     require_ready(cx, host)?;
     let topic = request.split_whitespace().take(WORDS_IN_A_TOPIC).collect::<Vec<_>>().join(" ");
     let opened = super::begin(cx, &topic)?;
+    // So that a room in another project finds its questions.
+    Watch::begin(&cx.project, &cx.dirs, &opened.id, None)?;
     Record::hold(cx, &opened.id)?.sit(Conversation::new(&opened, request, host))
 }
 
@@ -85,8 +89,14 @@ pub fn conversation(cx: &Context, id: &str) -> Result<Option<Conversation>> {
     if Record::file(cx, id).exists() { Record::hold(cx, id)?.load() } else { Ok(None) }
 }
 
+/// That of the open Journey, until its plan is approved.
+pub fn current(cx: &Context) -> Result<Option<Conversation>> {
+    let open = super::view::read(cx, None)?.filter(|open| open.state.phase() == Phase::Planning);
+    open.map_or(Ok(None), |open| conversation(cx, &open.folder.id))
+}
+
 /// Answers the first open question. After the last, it is the Router's turn.
-pub fn answer(cx: &Context, _: &Confirmed, question: &str, answer: &str) -> Result<Option<Sitting>> {
+pub(crate) fn answer(cx: &Context, _: &Confirmed, question: &str, answer: &str) -> Result<Option<Sitting>> {
     let answer = said(answer, "Choose an answer, or write one")?;
     let record = Record::hold(cx, &in_planning(cx)?.id)?;
     let is_asked = |talk: &Conversation| talk.questions.first().is_some_and(|first| first.text == question);

@@ -45,12 +45,13 @@ export function request() {
 }
 
 /** @param {Scene} scene */
-export function conversation({ journey, conversation: talk, sent_back: sentBack }) {
+export function conversation({ journey, questions, conversation: talk, sent_back: sentBack }) {
   const exchanges = talk && [
     said("You asked for", talk.request),
     talk.answered.map(({ question, answer }) => said(question, answer)),
   ];
-  const now = turn(journey, talk, sentBack);
+  const asked = questions.find((item) => item.kind === "planning");
+  const now = asked ? asking(asked.id, asked.conversation) : turn(journey, talk, sentBack);
   return [
     h(
       "div.stack.tight",
@@ -74,7 +75,6 @@ function turn({ id, plan, phase }, talk, sentBack) {
     const elapsed = `${duration(Date.now() - Date.parse(talk.since))} so far. You can leave this page.`;
     return status("live", `${hostTitle(talk.host)} is planning`, elapsed, stopButton(id));
   }
-  if (talk?.stage === "asking") return asking(id, talk);
   const isStopped = talk?.stage === "stopped";
   if (!isStopped && !sentBack && plan.problems.length === 0) return null;
   const { picked, picker } = hostPicker("Who goes on?", talk?.host);
@@ -98,9 +98,9 @@ function turn({ id, plan, phase }, talk, sentBack) {
 }
 
 /** @param {string} id @param {Conversation} talk */
-function asking(id, { questions, answered }) {
+export function asking(id, { questions, answered }) {
   const [{ text, recommendation, why, options }] = questions;
-  const [choice, own] = ["choice", "answer"].map((name) => `${name} ${id} ${answered.length}`);
+  const [choice, own] = ["choice", "answer"].map((name) => `${name} ${id}`);
   const offered = [...new Set([recommendation, ...options])].filter(Boolean);
   const typed = drafts.get(own).trim();
   const answer = typed || drafts.get(choice) || recommendation;
@@ -114,7 +114,7 @@ function asking(id, { questions, answered }) {
   };
   return form(
     ".stack.question",
-    () => act("planning/answer", { id, question: text, answer }),
+    () => act("inbox/answer", { id, answer }),
     h(
       "div",
       { "aria-live": "polite" },
