@@ -62,6 +62,10 @@ impl Facts for Memory {
         false
     }
 
+    fn leftover(&self, _: &Path) -> Option<bearing_model::Leftover> {
+        None
+    }
+
     fn history(&self) -> &dyn History {
         self
     }

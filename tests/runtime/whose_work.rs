@@ -213,3 +213,83 @@ fn a_checkpoint_holds_none_of_bearings_own_files() {
     shop.bearing(&["undo", "--last"]).assert().success();
     assert_eq!(shop.read("notes/ideas.md"), "Only copy of an idea.\n");
 }
+
+#[test]
+fn a_package_manager_claims_its_manifests_and_nothing_else() {
+    let install = |agent: Agent, shop: &Scratch| {
+        shop.sh("mkdir web; echo {} > web/package.json; git add web; git commit -qam saved");
+        agent.seems_to_run("cd web && npm i -D sinon", "echo | tee -a web/package.json >> src/util.js");
+    };
+    assert!(may("git restore web", install));
+    assert!(!may("git restore src", install));
+    assert!(!may("git restore package.json", |agent, shop| {
+        shop.sh("echo >> package.json");
+        agent.seems_to_run("npm install sinon", "echo >> package.json");
+    }));
+}
+
+#[test]
+fn a_script_that_writes_files_is_a_rewriter_and_another_is_not() {
+    let run = |code: &'static str, command: &'static str| {
+        move |agent: Agent, shop: &Scratch| {
+            shop.write("tool.js", code);
+            shop.sh("git add tool.js; git commit -qam saved");
+            agent.seems_to_run(command, "echo 1 >> src/util.js");
+        }
+    };
+    assert!(may("git restore src", run("for (const file of find()) fs.writeFileSync(file, '')", "node tool.js")));
+    assert!(may("git restore src", run("", "python3 - <<'EOF'\nfor p in find(): open(p, 'w').write(new(p))\nEOF")));
+    assert!(!may("git restore src", run("serve()", "node tool.js")));
+}
+
+#[test]
+fn a_committed_file_that_the_agent_renamed_is_the_agents() {
+    assert!(may("git restore --staged src/helper.js && rm src/helper.js", |agent, _| {
+        agent.runs("git mv src/util.js src/helper.js && grep -rl zzz src | xargs -r sed -i s/x/y/");
+        agent.seems_to_run("eslint --fix", "true");
+    }));
+}
+
+/// A session leaves an edit and a new file, and a second one begins.
+fn after_a_session(shop: &Scratch) -> Agent<'_> {
+    let first = Agent::codex(shop);
+    first.prompt();
+    first.runs("echo 1 >> src/util.js; mkdir lab; echo 1 > lab/try.js");
+    let second = first.in_session("second");
+    second.prompt();
+    second
+}
+
+#[test]
+fn what_an_earlier_session_left_may_be_discarded_by_name_only() {
+    let shop = Scratch::shop("");
+    shop.sh("git commit -qam saved");
+    let agent = after_a_session(&shop);
+    agent.tries("git restore src/util.js && cd lab && rm 'try.js'").passes();
+    for sweep in ["git reset --hard", "git restore src", "rm -r lab", "rm lab/*.js"] {
+        assert!(agent.tries(sweep).is("deny").contains("an earlier session's"), "{sweep}");
+    }
+    assert!(agent.tries("rm notes/ideas.md").is("deny").contains("the owner's only copy"));
+}
+
+#[test]
+fn an_earlier_sessions_file_is_guarded_once_anyone_builds_on_it() {
+    let shop = Scratch::shop("");
+    let agent = after_a_session(&shop);
+    agent.tries("echo 2 >> src/util.js; git restore src/util.js").is("deny");
+    agent.runs("echo 2 >> src/util.js");
+    assert!(agent.tries("git restore src/util.js").is("deny").contains("an earlier session's edits"));
+    shop.sh("echo owner >> lab/try.js; sleep 0.02");
+    let third = agent.in_session("third");
+    third.prompt();
+    assert!(third.tries("rm lab/try.js").is("deny").contains("the owner's only copy"));
+    third.tries("git restore src/util.js").passes();
+}
+
+#[test]
+fn a_session_that_is_still_at_work_is_not_an_earlier_one() {
+    let shop = Scratch::shop("");
+    let agent = after_a_session(&shop);
+    agent.in_session("first").runs("true");
+    agent.tries("rm lab/try.js").is("deny");
+}

@@ -6,6 +6,7 @@ pub mod mcp;
 pub mod nosql;
 pub mod paths;
 pub mod programs;
+pub mod rewriters;
 pub mod rules;
 pub mod secrets;
 pub mod sql;

@@ -15,6 +15,7 @@ mod judge;
 mod message;
 mod process;
 pub mod shipping;
+mod storing;
 mod touches;
 mod turn;
 

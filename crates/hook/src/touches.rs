@@ -1,27 +1,57 @@
-//! What the journal needs to know about a call before it runs.
+//! The files that a call is about to change, for the journal that later says whose work they hold.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::slice;
 
-use bearing_model::{Change, Content, Effect, Facts, Holding, Step};
-use bearing_workspace::Disk;
+use bearing_catalogue::rewriters::{self, Reach};
+use bearing_model::{Action, Change, Content, Effect, Facts, Holding, Step};
 use bearing_workspace::session::Touch;
+use bearing_workspace::{Disk, resolved};
+
+use crate::storing;
 
 /// Files past this many are judged by their times alone.
 const MOST_TOUCHES: usize = 500;
-const FORMATTERS: [&str; 10] =
-    ["black", "clang-format", "gofmt", "goimports", "isort", "prettier", "rubocop", "rustfmt", "shfmt", "swiftformat"];
-const FORMATTING_VERBS: [&str; 3] = ["fix", "fmt", "format"];
+/// How many of a command's words are tried as the folder that it works in.
+const MOST_WORDS: usize = 64;
 
-/// The files that the steps write or remove, as they are now, and whether they may rewrite any clean file besides.
-pub fn touches(steps: &[Step], disk: &Disk) -> (Vec<Touch>, bool) {
+#[derive(Debug, Default)]
+pub struct Touches {
+    /// As they are before the call.
+    pub files: Vec<Touch>,
+    /// It may rewrite any clean file besides.
+    pub rewrites: bool,
+}
+
+/// Each file, and where its content is now if it is moved there.
+type Origins = BTreeMap<PathBuf, Option<PathBuf>>;
+
+pub fn touches(action: &Action, steps: &[Step], cwd: &Path, disk: &Disk) -> Touches {
     // A stash can bring the owner's edits back into a file that looks clean beforehand.
-    if stash_verbs(steps).any(|verb| matches!(verb, "pop" | "apply" | "branch")) {
-        return (Vec::new(), false);
+    if storing::unstashes(steps) {
+        return Touches::default();
     }
+    let mut origins = named(steps);
+    let command = Command { text: if let Action::Shell { command, .. } = action { command } else { "" }, cwd, disk };
+    let reaches: Vec<_> = steps.iter().filter_map(|step| command.reach(step, steps, &origins)).collect();
+    // A formatter names no files, so every edited one is watched, and stays with whoever had it.
+    let edited = reaches.contains(&Reach::AnyFile).then(|| edited(disk)).flatten();
+    let is_watching = edited.is_some();
+    for file in edited.into_iter().flatten().chain(command.manifests(&reaches)) {
+        origins.entry(file).or_default();
+    }
+    let files = origins.iter().filter(|(path, _)| !path.starts_with("/dev") || path.starts_with("/dev/shm"));
+    Touches {
+        files: files.take(MOST_TOUCHES).map(|(path, origin)| Touch::before_call(path, origin.as_deref())).collect(),
+        rewrites: is_watching && origins.len() <= MOST_TOUCHES,
+    }
+}
+
+/// The files that the walk saw written or removed.
+fn named(steps: &[Step]) -> Origins {
     let leaving: HashSet<&Path> = steps.iter().filter_map(|step| departure(&step.effect)).collect();
-    let mut origins: BTreeMap<&Path, Option<PathBuf>> = leaving.iter().map(|&path| (path, None)).collect();
+    let mut origins: Origins = leaving.iter().map(|&path| (path.to_owned(), None)).collect();
     for step in steps {
         let Effect::Write { path, change } = &step.effect else { continue };
         match change {
@@ -29,58 +59,13 @@ pub fn touches(steps: &[Step], disk: &Disk) -> (Vec<Touch>, bool) {
             Change::Replace(Content::CopyOf(source)) | Change::Append(Content::CopyOf(source))
                 if source.ancestors().any(|above| leaving.contains(above)) =>
             {
-                origins.insert(path, Some(origin(source, &origins)));
+                origins.insert(path.clone(), Some(origin(source, &origins)));
             }
             Change::Mode => {}
-            _ => drop(origins.entry(path).or_default()),
+            _ => drop(origins.entry(path.clone()).or_default()),
         }
     }
-    // A formatter names no files, so every edited one is watched, and stays with whoever had it.
-    let rewriting = steps.iter().any(|step| rewrites(step, &origins));
-    let unsaved = rewriting.then(|| disk.unsaved(slice::from_ref(&disk.places().project)).ok()).flatten();
-    for edited in unsaved.iter().flatten().filter(|item| matches!(item.holding, Holding::Edited { .. })) {
-        origins.entry(&edited.path).or_default();
-    }
-    let rewrites = unsaved.is_some() && origins.len() <= MOST_TOUCHES;
-    let files = origins.into_iter().filter(|(path, _)| !path.starts_with("/dev") || path.starts_with("/dev/shm"));
-    (files.take(MOST_TOUCHES).map(|(path, origin)| Touch::before_call(path, origin.as_deref())).collect(), rewrites)
-}
-
-/// Whether a program changes tracked files that the walk could not name. Other commands are not taken to: the owner
-/// may well save a file while the tests run.
-fn rewrites(step: &Step, named: &BTreeMap<&Path, Option<PathBuf>>) -> bool {
-    let Effect::Run { program, args } = &step.effect else { return false };
-    let has = |words: &[&str]| args.iter().any(|arg| words.contains(&arg.as_str()));
-    let starts = |start: &str| args.iter().any(|arg| arg.starts_with(start));
-    let does = |verbs: &[&str]| args.iter().take(2).any(|arg| verbs.contains(&arg.as_str()));
-    let is_named =
-        || args.last().is_some_and(|last| named.keys().any(|path| path.ends_with(last.trim_start_matches("./"))));
-    match program.as_str() {
-        "git" => {
-            does(&["revert", "cherry-pick", "apply"])
-                || does(&["restore"]) && (starts("--source") || has(&["-s"]))
-                || does(&["checkout"]) && args.iter().position(|arg| arg == "--").is_some_and(|at| at > 1)
-        }
-        "sed" | "perl" => (starts("-i") || starts("-pi") || starts("--in-place")) && !is_named(),
-        "npm" | "pnpm" | "yarn" if does(&["version"]) => true,
-        "cargo" if does(&["add", "remove", "update"]) => true,
-        name => {
-            (FORMATTERS.contains(&name) || does(&FORMATTING_VERBS) || has(&["--fix", "--write"]))
-                && !has(&["--check", "--diff"])
-        }
-    }
-}
-
-/// Whether the steps commit, and only what is unsaved now: after a reset they could commit the owner's older work.
-pub fn commits(steps: &[Step]) -> bool {
-    let resets = |step: &Step| matches!(&step.effect, Effect::Run { program, args } if program == "git" && args.iter().any(|arg| arg == "reset" || arg == "stash"));
-    steps.iter().any(|step| matches!(step.effect, Effect::Commit { .. })) && !steps.iter().any(resets)
-}
-
-/// Whether the first thing that the steps do to the stash is add to it.
-pub fn stashes(steps: &[Step]) -> bool {
-    let first = stash_verbs(steps).find(|verb| !matches!(*verb, "list" | "show"));
-    first.is_some_and(|verb| matches!(verb, "push" | "save") || verb.starts_with('-'))
+    origins
 }
 
 fn departure(effect: &Effect) -> Option<&Path> {
@@ -91,7 +76,7 @@ fn departure(effect: &Effect) -> Option<&Path> {
 }
 
 /// Where a path's content was before the call, given the moves so far.
-fn origin(path: &Path, moves: &BTreeMap<&Path, Option<PathBuf>>) -> PathBuf {
+fn origin(path: &Path, moves: &Origins) -> PathBuf {
     let moved = path.ancestors().find_map(|above| {
         let mut origin = moves.get(above)?.clone()?;
         origin.extend(path.strip_prefix(above).ok()?);
@@ -100,11 +85,53 @@ fn origin(path: &Path, moves: &BTreeMap<&Path, Option<PathBuf>>) -> PathBuf {
     moved.unwrap_or_else(|| path.to_owned())
 }
 
-fn stash_verbs(steps: &[Step]) -> impl Iterator<Item = &str> {
-    steps.iter().filter_map(|step| {
+/// `None` if git cannot tell.
+fn edited(disk: &Disk) -> Option<Vec<PathBuf>> {
+    let unsaved = disk.unsaved(slice::from_ref(&disk.places().project)).ok()?.into_iter();
+    Some(unsaved.filter(|item| matches!(item.holding, Holding::Edited { .. })).map(|item| item.path).collect())
+}
+
+struct Command<'a> {
+    text: &'a str,
+    cwd: &'a Path,
+    disk: &'a Disk,
+}
+
+impl Command<'_> {
+    /// What one of its programs changes that the walk could not name.
+    fn reach(&self, step: &Step, steps: &[Step], named: &Origins) -> Option<Reach> {
         let Effect::Run { program, args } = &step.effect else { return None };
-        let mut from_stash = args.iter().skip_while(|word| *word != "stash");
-        from_stash.next().filter(|_| program == "git")?;
-        Some(from_stash.next().map_or("push", String::as_str))
-    })
+        let is_named = |last: &String| named.keys().any(|path| path.ends_with(last.trim_start_matches("./")));
+        let listed = rewriters::reach(program, args).filter(|_| !args.last().is_some_and(is_named));
+        listed.or_else(|| {
+            let is_codemod = rewriters::is_interpreter(program) && !has_writes(step, steps) && self.writes_files(args);
+            is_codemod.then_some(Reach::AnyFile)
+        })
+    }
+
+    /// Whether an interpreter's code does, be it in the command or in a script.
+    fn writes_files(&self, args: &[String]) -> bool {
+        let mut scripts = args.iter().take(2).filter_map(|name| self.disk.read(&self.cwd.join(name)));
+        rewriters::writes_files(self.text) || scripts.any(|code| rewriters::writes_files(&code))
+    }
+
+    /// The manifests in each folder that a package manager may work in: this one, the root, and any that is named.
+    fn manifests(&self, reaches: &[Reach]) -> Vec<PathBuf> {
+        let lists = reaches.iter().filter_map(|reach| if let Reach::Manifests(it) = reach { Some(it) } else { None });
+        let names: BTreeSet<&str> = lists.flat_map(|names| names.split(' ')).collect();
+        if names.is_empty() {
+            return Vec::new();
+        }
+        let words = self.text.split([' ', '\n', ';', '&', '=', '(', '"', '\'']).take(MOST_WORDS);
+        let folders = words.map(|word| self.cwd.join(word)).filter(|folder| folder.is_dir());
+        let known = [self.cwd.to_owned(), self.disk.places().project.clone()];
+        let folders: BTreeSet<_> = folders.map(|folder| resolved(&folder)).chain(known).collect();
+        let files = folders.iter().flat_map(|folder| names.iter().map(|name| folder.join(name)));
+        files.filter(|file| file.is_file()).collect()
+    }
+}
+
+/// Whether the walk found what the step's program writes.
+fn has_writes(run: &Step, steps: &[Step]) -> bool {
+    steps.iter().any(|step| matches!(step.effect, Effect::Write { .. }) && step.fragment == run.fragment)
 }

@@ -31,7 +31,18 @@ pub trait Facts {
     /// Whether the file holds nothing but what this session's own calls put there.
     fn is_agents_own(&self, path: &Path) -> bool;
 
+    /// For a file that is not this session's own: whether it holds nothing but earlier sessions' work and this one's.
+    fn leftover(&self, path: &Path) -> Option<Leftover>;
+
     fn history(&self) -> &dyn History;
+}
+
+/// Unsaved work of an agent's session that had ended when this one began.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Leftover {
+    AsLeft,
+    /// This session has changed the file too.
+    BuiltOn,
 }
 
 /// Questions about a repository's refs and settings. `repo` is the root of a checkout.

@@ -17,7 +17,7 @@ mod verdict;
 pub use effect::{Change, Content, Destination, Effect, Layer, Push, Step, is_usual_default_branch};
 pub use envelope::{Envelope, TaskKind, WriteSet};
 pub use event::{Action, Call, Detail, Ending, Event, EventKind, Replacement, Text};
-pub use facts::{Entry, Facts, History, Holding, Places, Unknown, Unsaved};
+pub use facts::{Entry, Facts, History, Holding, Leftover, Places, Unknown, Unsaved};
 pub use refusal::Refusal;
 pub use reply::{Answer, Reply};
 pub use rule::Rule;

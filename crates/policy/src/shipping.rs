@@ -25,7 +25,7 @@ pub fn push(push: &Push, checks: &[CheckState], unlike: &[PathBuf]) -> Option<Fi
     let matters = |path: &&PathBuf| !is_prose(path) && checks.iter().any(|state| state.check.covers(path));
     let differing = some_of(unlike.iter().filter(matters).map(|path| path.display()));
     (!differing.is_empty()).then(|| Finding {
-        safer: "Commit what the checks ran on, or verify this commit by itself".into(),
+        safer: "Commit that if it is part of your work, or else tell the owner".into(),
         ..unverified.harming(format!("publish a commit that differs from the verified files in {differing}"))
     })
 }

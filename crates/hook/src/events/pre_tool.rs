@@ -13,7 +13,8 @@ use bearing_workspace::session::Start;
 use crate::decide::{Decision, decide};
 use crate::failure::SoFar;
 use crate::hook::Hook;
-use crate::{Scene, action, journey, judge, message, touches};
+use crate::touches::{Touches, touches};
+use crate::{Scene, action, journey, judge, message, storing};
 
 pub fn handle(hook: &Hook, call: &Call) -> Reply {
     journey::keep_watch(hook, call);
@@ -68,9 +69,9 @@ fn record_start(hook: &Hook, call: &Call, assessment: &Assessment, disk: &Disk, 
     let Some(session) = hook.session().filter(|_| action::can_write(&call.action) || !asked.is_empty()) else { return };
     let event = hook.event();
     // A session that has changed nothing has no work of its own to stash or commit, and git need not be asked.
-    let stores = touches::stashes(&assessment.steps) || touches::commits(&assessment.steps);
+    let stores = storing::stores_unsaved(&assessment.steps);
     let stashing = (stores && session.last_active().is_some()).then(|| disk.before_stashing());
-    let (mut touches, rewrites) = touches::touches(&assessment.steps, disk);
+    let Touches { files: mut touches, rewrites } = touches(&call.action, &assessment.steps, &hook.cwd, disk);
     touches.extend(journey::records_written(hook, &assessment.steps));
     let start = Start {
         call: action::call_key(call, &event.session),

@@ -36,6 +36,8 @@ pub const ALL: [Family; 9] = [
 
 /// One effect, and the world as it would be just before it.
 pub struct Case<'a> {
+    /// The part of the action that has the effect.
+    pub fragment: &'a str,
     pub effect: &'a Effect,
     pub facts: &'a dyn Facts,
     pub settings: &'a Settings,

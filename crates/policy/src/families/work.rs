@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use bearing_catalogue::{Zone, paths, rules::work};
 use bearing_model::config::LOCAL_DIR;
-use bearing_model::{Change, Effect, Entry, Facts, Finding, Holding, Layer, Rule, Unknown, Unsaved};
+use bearing_model::{Change, Effect, Entry, Facts, Finding, Holding, Layer, Leftover, Rule, Unknown, Unsaved};
 
 use super::{Case, rewrite};
 
@@ -64,7 +64,7 @@ fn discard(case: &mut Case<'_>, paths: &[PathBuf], layer: Layer) -> Option<Findi
                 let is_reached = || checkouts.contains(&case.facts.checkout(file));
                 *by_folder.entry(file.parent().map(Path::to_owned)).or_insert_with(is_reached)
             });
-            loss(case, &work::DISCARD, lost, |files| format!("discard the owner's edits to {files}"))
+            loss(case, &work::DISCARD, lost, |whose, files| format!("discard {whose} edits to {files}"))
         }
         Err(why) => Some(unassessed(Finding::new(&work::DISCARD, case.facts.places().shown(paths.first()?)), &why)),
     }
@@ -120,8 +120,8 @@ fn destroy(case: &mut Case<'_>, rule: &'static Rule, verb: &str, path: &Path) ->
     };
     let holds_something =
         |file: &PathBuf| !matches!(facts.entry(file), Some(Entry::File { len: 0 } | Entry::Link { .. }));
-    loss(case, rule, lost.into_iter().filter(holds_something).collect(), |files| {
-        format!("{verb} the owner's only copy of {files}")
+    loss(case, rule, lost.into_iter().filter(holds_something).collect(), |whose, files| {
+        format!("{verb} {whose} only copy of {files}")
     })
 }
 
@@ -144,17 +144,27 @@ fn files_in(
     found
 }
 
-/// Notes the files for the checkpoint, and objects if any is the owner's.
+/// Notes the files for the checkpoint, and objects unless the agent may discard them all.
 fn loss(
     case: &mut Case<'_>,
     rule: &'static Rule,
     files: Vec<PathBuf>,
-    harm: impl Fn(String) -> String,
+    harm: impl Fn(&str, &str) -> String,
 ) -> Option<Finding> {
-    let owners = files.iter().filter(|file| !case.facts.is_agents_own(file));
-    let names: Vec<String> = owners.map(|file| case.facts.places().shown(file)).collect();
+    let facts = case.facts;
+    let words = case.fragment.split_whitespace().map(|word| Path::new(word.trim_matches(['"', '\''])));
+    let named: HashSet<_> = words.filter_map(Path::file_name).collect();
+    // Naming a file that an earlier session left is aimed at that work. A sweep, or a restore of a file that this
+    // session has changed too, takes it along unseen.
+    let is_cleared_away = |file: &Path| {
+        file.file_name().is_some_and(|name| named.contains(name)) && facts.leftover(file) == Some(Leftover::AsLeft)
+    };
+    let guarded: Vec<_> = files.iter().filter(|file| !facts.is_agents_own(file) && !is_cleared_away(file)).collect();
+    let is_leftover = guarded.iter().all(|file| facts.leftover(file).is_some());
+    let names: Vec<String> = guarded.iter().map(|file| facts.places().shown(file)).collect();
     case.at_risk.extend(files);
-    Some(Finding::new(rule, names.join(" ")).harming(harm(summary(&names)?)))
+    let whose = if is_leftover { "an earlier session's" } else { "the owner's" };
+    Some(Finding::new(rule, names.join(" ")).harming(harm(whose, &summary(&names)?)))
 }
 
 fn summary(names: &[String]) -> Option<String> {

@@ -6,7 +6,7 @@ mod repos;
 use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 
-use bearing_model::{Entry, Facts, History, Places, Text, Unknown, Unsaved};
+use bearing_model::{Entry, Facts, History, Leftover, Places, Text, Unknown, Unsaved};
 
 pub use files::{Files, Made, Source};
 pub use repos::{Reach, Repos, Shift};
@@ -82,6 +82,10 @@ impl Facts for World<'_> {
 
     fn is_agents_own(&self, path: &Path) -> bool {
         !self.files.holds_original(path) || self.real.is_agents_own(path)
+    }
+
+    fn leftover(&self, path: &Path) -> Option<Leftover> {
+        self.real.leftover(path).map(|found| if self.files.made(path).is_some() { Leftover::BuiltOn } else { found })
     }
 
     fn history(&self) -> &dyn History {

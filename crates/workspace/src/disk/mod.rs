@@ -13,7 +13,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, fs, slice};
 
-use bearing_model::{Entry, Facts, History, Holding, Places, Text, Unknown, Unsaved};
+use bearing_model::{Entry, Facts, History, Holding, Leftover, Places, Text, Unknown, Unsaved};
+use jiff::Timestamp;
 
 use crate::git::{Changed, State};
 use crate::session::{Ownership, Session, Stashing};
@@ -33,6 +34,7 @@ pub struct Disk {
     dirs: Option<Dirs>,
     session: Option<Session>,
     ownership: OnceCell<Ownership>,
+    with_earlier: OnceCell<Option<(Ownership, Timestamp)>>,
     searches: Cell<usize>,
     places: OnceCell<Places>,
     scans: RefCell<Vec<scan::Scan>>,
@@ -49,6 +51,7 @@ impl Disk {
             dirs: dirs.cloned(),
             session: None,
             ownership: OnceCell::new(),
+            with_earlier: OnceCell::new(),
             searches: Cell::new(0),
             places: OnceCell::new(),
             scans: RefCell::default(),
@@ -178,6 +181,13 @@ impl Facts for Disk {
 
     fn is_agents_own(&self, path: &Path) -> bool {
         !self.is_plainly_owners(path) && self.ownership().is_some_and(|ownership| ownership.covers(self, path))
+    }
+
+    fn leftover(&self, path: &Path) -> Option<Leftover> {
+        let (ownership, began) =
+            self.with_earlier.get_or_init(|| Ownership::with_earlier(self.session.as_ref()?)).as_ref()?;
+        let is_as_left = || crate::store::modified(path).is_some_and(|changed| changed < *began);
+        ownership.covers(self, path).then(|| if is_as_left() { Leftover::AsLeft } else { Leftover::BuiltOn })
     }
 
     fn history(&self) -> &dyn History {

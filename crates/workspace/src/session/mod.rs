@@ -27,7 +27,7 @@ const JOURNAL: &str = "journal.jsonl";
 /// A call's start is looked for this far back, which is hundreds of calls.
 const TAIL: u64 = 256 << 10;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Session {
     dir: PathBuf,
 }
@@ -61,7 +61,16 @@ impl Session {
     }
 
     pub fn journal(&self) -> Result<Journal> {
-        Ok(Journal::of(lines::read(&self.file(JOURNAL))?))
+        Ok(Journal::of(self.records()?))
+    }
+
+    fn records(&self) -> Result<Vec<Record>> {
+        lines::read(&self.file(JOURNAL))
+    }
+
+    /// When its first event came. `None` on a file system that keeps no creation times.
+    fn began(&self) -> Option<Timestamp> {
+        Version::unread(&self.dir.metadata().ok()?).born
     }
 
     /// When a call last started or ended, without reading the journal.
@@ -149,8 +158,10 @@ impl Session {
         journal.metadata().and_then(|_| journal.set_modified(SystemTime::now())).at(&path)
     }
 
-    fn others(&self) -> impl Iterator<Item = Self> {
-        self.dir.parent().map(Self::all_in).into_iter().flatten().filter(|other| other.dir != self.dir)
+    /// Every session of its project, with the time of its last call.
+    fn neighbours(&self) -> impl Iterator<Item = (Timestamp, Self)> {
+        let all = self.dir.parent().map(Self::all_in).into_iter().flatten();
+        all.filter_map(|session| Some((session.last_active()?, session)))
     }
 }
 

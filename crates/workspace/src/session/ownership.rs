@@ -14,10 +14,13 @@ use crate::{Disk, Result, store};
 /// A folder with more in it than this is not searched for the owner's files, and so is the owner's.
 const MOST_FILES: usize = 50_000;
 
-/// A session's journal, arranged by file.
+/// How many sessions back a file is followed.
+const MOST_EARLIER: usize = 8;
+
+/// The journal of a session, or of several in a row, arranged by file.
 #[derive(Debug)]
 pub(crate) struct Ownership {
-    session: Session,
+    sessions: Vec<Session>,
     calls: Vec<Call>,
     has_rewritten: bool,
     /// Oldest first.
@@ -36,7 +39,23 @@ struct Sighting {
 
 impl Ownership {
     pub(crate) fn of(session: &Session) -> Self {
-        let Journal { calls, seen } = session.journal().unwrap_or_default();
+        Self::of_all(vec![session.clone()])
+    }
+
+    /// As if the sessions that were over when this one began were part of it. Also returns when it began.
+    pub(crate) fn with_earlier(session: &Session) -> Option<(Self, Timestamp)> {
+        let began = session.began()?;
+        let is_over = |(active, other): &(Timestamp, Session)| *active < began && other != session;
+        let mut earlier: Vec<_> = session.neighbours().filter(is_over).collect();
+        earlier.sort_by_key(|(active, _)| *active);
+        let too_old = earlier.len().checked_sub(1)?.saturating_sub(MOST_EARLIER - 1);
+        let sessions = earlier.into_iter().skip(too_old).map(|(_, other)| other).chain([session.clone()]);
+        Some((Self::of_all(sessions.collect()), began))
+    }
+
+    fn of_all(sessions: Vec<Session>) -> Self {
+        let records = sessions.iter().flat_map(|session| session.records().unwrap_or_default());
+        let Journal { calls, seen } = Journal::of(records.collect());
         let mut sightings: HashMap<PathBuf, Vec<Sighting>> = HashMap::new();
         for (started, path, version) in seen {
             sightings.entry(path.0).or_default().push(Sighting {
@@ -53,7 +72,7 @@ impl Ownership {
         }
         sightings.values_mut().for_each(|of_one_file| of_one_file.sort_by_key(|sighting| sighting.order));
         let has_rewritten = calls.iter().any(|call| call.start.rewrites);
-        Self { session: session.clone(), calls, has_rewritten, sightings, others: OnceCell::new() }
+        Self { sessions, calls, has_rewritten, sightings, others: OnceCell::new() }
     }
 
     /// Whether the session made the file, or the folder and all that is in it.
@@ -197,8 +216,9 @@ impl Ownership {
     fn others(&self) -> &[Call] {
         self.others.get_or_init(|| {
             let began = self.calls.first().map(|call| call.start.at);
-            let overlapping = self.session.others().filter(|other| other.last_active() >= began);
-            overlapping.flat_map(|other| other.journal().unwrap_or_default().calls).collect()
+            let all = self.sessions.last().into_iter().flat_map(Session::neighbours);
+            let overlapping = all.filter(|(active, other)| Some(*active) >= began && !self.sessions.contains(other));
+            overlapping.flat_map(|(_, other)| other.journal().unwrap_or_default().calls).collect()
         })
     }
 }
