@@ -1,6 +1,7 @@
 //! A reviewer's findings, written as a Markdown list, and whether they bear out the verdict.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -55,6 +56,15 @@ pub struct Finding {
     pub text: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reproduction: Option<String>,
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.priority.iter().try_for_each(|priority| write!(out, "{priority} "))?;
+        self.location.iter().try_for_each(|location| write!(out, "{location} "))?;
+        out.write_str(&self.text)?;
+        self.reproduction.iter().try_for_each(|how| write!(out, " Reproduce: {how}"))
+    }
 }
 
 /// A verdict with the findings behind it.
@@ -185,24 +195,32 @@ fn score(item: &str) -> Option<(Dimension, u32)> {
 
 fn finding(item: &str) -> Finding {
     let Some((priority, rest)) = priority(item) else { return Finding { text: item.to_owned(), ..Finding::default() } };
-    let lower = rest.to_ascii_lowercase();
-    let label =
-        ["reproduction:", "reproduce:", "repro:"].iter().find_map(|label| Some((lower.find(label)?, label.len())));
-    let (text, reproduction) =
-        label.map_or((rest, None), |(at, len)| (rest.get(..at).unwrap_or(rest), rest.get(at + len..)));
-    let filler = |letter: char| " *—–-:".contains(letter);
-    let (first, after) = text.trim_start_matches(filler).split_once(' ').unwrap_or((text, ""));
-    let place = first.trim_matches(['`', ':', ',', '(', ')']);
-    let location = place.contains(['/', '.', ':']).then(|| place.to_owned());
+    let (rest, reproduction) = split_reproduction(rest);
+    let (location, text) = split_location(rest);
     Finding {
         priority: Some(priority),
-        text: if location.is_some() { after } else { text }
-            .trim_start_matches(filler)
-            .trim_end_matches([' ', '*'])
-            .to_owned(),
-        location,
-        reproduction: reproduction
-            .map(|how| how.trim_start_matches([' ', '*']).to_owned())
-            .filter(|how| !how.is_empty()),
+        location: location.map(str::to_owned),
+        text: text.trim_start_matches(is_filler).trim_end_matches([' ', '*']).to_owned(),
+        reproduction: reproduction.map(str::to_owned),
     }
+}
+
+fn split_reproduction(text: &str) -> (&str, Option<&str>) {
+    let lower = text.to_ascii_lowercase();
+    let split = |label: &&str| {
+        let at = lower.find(label)?;
+        Some((text.get(..at)?, text.get(at + label.len()..)?.trim_start_matches([' ', '*'])))
+    };
+    let found = ["reproduction:", "reproduce:", "repro:"].iter().find_map(split);
+    found.map_or((text, None), |(before, how)| (before, Some(how).filter(|how| !how.is_empty())))
+}
+
+fn split_location(text: &str) -> (Option<&str>, &str) {
+    let (first, after) = text.trim_start_matches(is_filler).split_once(' ').unwrap_or((text, ""));
+    let place = first.trim_matches(['`', ':', ',', '(', ')']);
+    if place.contains(['/', '.', ':']) { (Some(place), after) } else { (None, text) }
+}
+
+fn is_filler(letter: char) -> bool {
+    " *—–-:".contains(letter)
 }

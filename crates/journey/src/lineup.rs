@@ -94,32 +94,29 @@ pub struct Runner {
     pub reasoning: Option<Reasoning>,
 }
 
+impl Runner {
+    /// The host, and whatever else is given.
+    pub fn words(&self) -> Vec<&str> {
+        [Some(&*self.host), self.model.as_deref(), self.reasoning.map(Keyword::name)].into_iter().flatten().collect()
+    }
+}
+
 impl Lineup {
     pub fn read(name: &str, source: &str) -> Result<Self, Problem> {
-        let is_header = |row: &[Block]| row.iter().any(|cell| squeezed(cell.text) == "role");
         // A blank line would end the table, and silently drop the rows below it.
-        let filled: Vec<(usize, &str)> =
-            (1..).zip(source.lines()).filter(|(_, line)| !line.trim().is_empty()).collect();
-        let table: String = filled.iter().flat_map(|(_, line)| [line, "\n"]).collect();
+        let (numbers, lines): (Vec<usize>, Vec<&str>) =
+            (1..).zip(source.lines()).filter(|(_, line)| !line.trim().is_empty()).unzip();
+        let table = lines.join("\n") + "\n";
         let mut cells = markdown::blocks(&table);
         cells.retain(|block| matches!(block.kind, Kind::Cell(_)));
         for cell in &mut cells {
-            cell.line = filled.get(cell.line - 1).map_or(cell.line, |(line, _)| *line);
+            cell.line = numbers.get(cell.line - 1).copied().unwrap_or(cell.line);
         }
+        let is_header = |row: &[Block]| row.iter().any(|cell| squeezed(cell.text) == "role");
         let is_prose = |row: &[Block]| matches!(row, [only] if Seat::named(only.text).is_none());
         let rows = cells.chunk_by(|a, b| a.line == b.line).skip_while(|row| !is_header(row));
         let mut rows = rows.take_while(|row| !is_prose(row));
-        let fix =
-            "Start it with: | Role | Host | Model | Reasoning | Fallback host | Fallback model | Fallback reasoning |";
-        let header = rows.next().ok_or_else(|| Document::Lineup.problem(1, "there is no table of roles", fix))?;
-        let is_known = |title: &Block| {
-            let name = column(title);
-            ["host", "model", "reasoning"].contains(&name.trim_start_matches("fallback"))
-                || ["role", "notes"].contains(&name.as_str())
-        };
-        if let Some(title) = header.iter().find(|title| !is_known(title)) {
-            return Err(Document::Lineup.problem(title.line, format!("`{}` is not a column", title.text), fix));
-        }
+        let header = checked_header(rows.next())?;
         let mut roles: Vec<Assignment> = Vec::new();
         for cells in rows {
             let row = Row { header, cells };
@@ -151,6 +148,20 @@ impl Lineup {
             };
         }
         self
+    }
+}
+
+fn checked_header<'a>(row: Option<&'a [Block<'a>]>) -> Result<&'a [Block<'a>], Problem> {
+    const FIX: &str =
+        "Start it with: | Role | Host | Model | Reasoning | Fallback host | Fallback model | Fallback reasoning |";
+    let header = row.ok_or_else(|| Document::Lineup.problem(1, "there is no table of roles", FIX))?;
+    let is_known = |name: &str| {
+        ["host", "model", "reasoning"].contains(&name.trim_start_matches("fallback"))
+            || ["role", "notes"].contains(&name)
+    };
+    match header.iter().find(|title| !is_known(&column(title))) {
+        Some(title) => Err(Document::Lineup.problem(title.line, format!("`{}` is not a column", title.text), FIX)),
+        None => Ok(header),
     }
 }
 

@@ -178,7 +178,7 @@ impl Implementation {
         Self {
             journey: state.lease.journey.clone(),
             digest: plan.digest.clone(),
-            route: plan.settings.route.unwrap_or(recommendation.route),
+            route: plan.route(&recommendation),
             recommendation,
             review_cadence: plan.settings.cadence,
             waves: plan.waves.clone(),

@@ -139,6 +139,11 @@ impl State {
         self.round()?.outcome(self.assurance())
     }
 
+    /// The required roles that have no verdict that counts in the review that is under way or due.
+    pub fn missing_verdicts(&self) -> Vec<Role> {
+        self.round().map_or_else(|| self.assurance().to_vec(), |round| round.missing(self.assurance()))
+    }
+
     pub fn has_passed_review(&self, id: &str) -> bool {
         self.rounds.iter().any(|round| round.passed.is_some() && round.tasks.iter().any(|task| task == id))
     }

@@ -68,11 +68,6 @@ pub enum Ending {
 }
 
 impl Ending {
-    /// Only then may a fallback start.
-    pub fn is_unavailable(&self) -> bool {
-        matches!(self, Self::Missing | Self::Unavailable { .. })
-    }
-
     pub(super) fn of(finished: &Finished, said: &Said, output: &str, hook_reported: bool) -> Self {
         let failure = said.error.clone().or_else(|| (!finished.end.is_success()).then(|| last_lines(&finished.tail)));
         match (&finished.end, failure) {

@@ -5,6 +5,7 @@
 mod ending;
 mod process;
 mod ready;
+mod vigil;
 
 use std::path::Path;
 use std::time::Duration;
@@ -41,11 +42,4 @@ pub struct Dispatched {
     /// `None` if the host reported none.
     pub tokens: Option<Tokens>,
     pub millis: u64,
-}
-
-/// How a running host is doing.
-#[derive(Clone, Copy, Debug)]
-pub struct Pulse {
-    pub elapsed: Duration,
-    pub hook_reported: bool,
 }

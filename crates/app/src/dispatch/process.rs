@@ -1,11 +1,10 @@
 //! One host's process, from its command line to its answer.
 
 use std::fs::{self, File};
-use std::io::{Read, Write};
-use std::ops::{Add, ControlFlow};
+use std::io::Write;
+use std::ops::Add;
 use std::path::Path;
 use std::process::Command;
-use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use bearing_catalogue::secrets::mask;
@@ -14,24 +13,17 @@ use bearing_journey::{Keyword, Reasoning};
 use bearing_workspace::process::{End, Job};
 use bearing_workspace::{IoContext, fired, store};
 
-use super::{Dispatched, Ending, Order, Pulse, ready};
+use super::vigil::Vigil;
+use super::{Dispatched, Ending, Order, ready};
 use crate::install::target::Target;
 use crate::{Context, Refusal};
 
-/// Every host runs a hook before it first asks its model.
-const FIRST_HOOK_WITHIN: Duration = Duration::from_secs(120);
-const MOST_OUTPUT: u64 = 256 << 20;
 const MOST_LOGGED: usize = 4 << 20;
-const PULSE: Duration = Duration::from_millis(50);
 
-/// Runs a packet to its end. `watch` is called many times a second, and cancels the dispatch by breaking.
+/// Runs a packet to its end. `is_stopped` is asked many times a second.
 ///
 /// Nothing that the host started outlives this call. An error is Bearing's own, or a runner that names no such host.
-pub fn dispatch(
-    cx: &Context,
-    order: &Order<'_>,
-    watch: &mut dyn FnMut(Pulse) -> ControlFlow<()>,
-) -> Result<Dispatched> {
+pub fn dispatch(cx: &Context, order: &Order<'_>, is_stopped: &dyn Fn() -> bool) -> Result<Dispatched> {
     let (host, headless) = headless(&order.runner.host)?;
     let unstarted = |ending| Ok(Dispatched { ending, answer: String::new(), tokens: None, millis: 0 });
     let Some(program) = ready::program(host) else { return unstarted(Ending::Missing) };
@@ -55,17 +47,10 @@ pub fn dispatch(
     command.env(fired::DISPATCH, scratch.path());
 
     let report = fired::report_of(&cx.dirs, scratch.path().as_os_str());
-    let mut vigil = Vigil { headless, report: &report, printed, output: Vec::new(), cut: None };
-    let (started, mut due) = (Instant::now(), Duration::ZERO);
+    let mut vigil = Vigil::new(headless, &report, printed);
     let job =
         Job { stdin: File::open(&prompt)?.into(), stdout: Some(stdout), ..Job::new(command, order.limit, order.log) };
-    let finished = job.run_until(&mut || {
-        let elapsed = started.elapsed();
-        elapsed >= due && {
-            due = elapsed + PULSE;
-            vigil.look(elapsed, watch).is_break()
-        }
-    })?;
+    let finished = job.run_until(&mut || vigil.must_cut() || is_stopped())?;
 
     vigil.catch_up();
     let hook_reported = fs::remove_file(&report).is_ok();
@@ -131,40 +116,4 @@ fn tokens_on_file(headless: &Headless, request: &Request<'_>, output: &str) -> O
     let (folder, pattern) = (usage.find)(request, output)?;
     let files = glob::glob(&format!("{}/{pattern}", glob::Pattern::escape(&folder))).ok()?;
     files.flatten().filter_map(|file| (usage.read)(&fs::read_to_string(file).ok()?)).reduce(Add::add)
-}
-
-/// Follows a running host, to end one that works unguarded or prints without end.
-struct Vigil<'a> {
-    headless: &'a Headless,
-    report: &'a Path,
-    printed: File,
-    output: Vec<u8>,
-    cut: Option<Ending>,
-}
-
-impl Vigil<'_> {
-    fn look(&mut self, elapsed: Duration, watch: &mut dyn FnMut(Pulse) -> ControlFlow<()>) -> ControlFlow<()> {
-        self.catch_up();
-        // Looked for after the output was read, since the hook comes first.
-        let hook_reported = self.report.exists();
-        if !hook_reported && (elapsed > FIRST_HOOK_WITHIN || self.is_at_work()) {
-            self.cut = Some(Ending::Unguarded);
-        } else if self.output.len() as u64 >= MOST_OUTPUT {
-            self.cut = Some(Ending::Crashed { why: End::Flooded.to_string() });
-        }
-        if self.cut.is_some() { ControlFlow::Break(()) } else { watch(Pulse { elapsed, hook_reported }) }
-    }
-
-    fn is_at_work(&self) -> bool {
-        const LATEST: usize = 1 << 20;
-        let latest = self.output.get(self.output.len().saturating_sub(LATEST)..).unwrap_or_default();
-        let latest = String::from_utf8_lossy(latest);
-        self.headless.at_work.iter().any(|sign| latest.contains(sign))
-    }
-
-    fn catch_up(&mut self) {
-        let room = MOST_OUTPUT.saturating_sub(self.output.len() as u64);
-        // Output that cannot be read holds no answer, and is reported as that.
-        let _ = (&self.printed).take(room).read_to_end(&mut self.output);
-    }
 }

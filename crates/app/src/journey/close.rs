@@ -25,7 +25,7 @@ pub struct Closed {
 
 pub fn close(cx: &Context, watch: &mut dyn Watcher) -> Result<Closed> {
     let settings = config::settings(&cx.project, &cx.dirs)?;
-    let turn = Turn::gate(cx)?;
+    let turn = Turn::sound(cx)?;
     let (plan, before) = (turn.stored.plan.clone(), turn.candidate()?);
     let hot: Vec<String> =
         before.files.keys().filter(|path| risk_of(&settings.areas, Path::new(path)).is_some()).cloned().collect();
@@ -41,7 +41,7 @@ pub fn close(cx: &Context, watch: &mut dyn Watcher) -> Result<Closed> {
         runs.push(proofs::receipt(&cx.project, format!("check {}", check.name), &check.run, &ran)?);
     }
 
-    let mut turn = Turn::gate(cx)?;
+    let mut turn = Turn::sound(cx)?;
     turn.require_same_plan(&plan)?;
     let candidate = turn.candidate()?;
     proofs::require_undisturbed(&before.files, &candidate.files, |_| true)?;

@@ -25,7 +25,7 @@ pub struct Export {
 }
 
 pub fn decide(cx: &Context, decision: &str) -> Result<Summary> {
-    let mut turn = Turn::gate(cx)?;
+    let mut turn = Turn::sound(cx)?;
     turn.run(Command::Decide { text: shareable(&cx.project, decision) })?;
     turn.save()
 }

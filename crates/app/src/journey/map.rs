@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::turn::Turn;
 use super::view::masked_plan;
-use super::{Summary, Survey, View, survey};
+use super::{Summary, Survey, View, lineup};
 use crate::Context;
 
 #[derive(Clone, Debug, Serialize)]
@@ -42,7 +42,7 @@ pub fn map(cx: &Context) -> Result<Mapped> {
     }
     let restored = turn.edited_records()?;
     turn.stored.adopt()?;
-    let lineup = survey::lineup(cx, &turn.stored.plan, turn.stored.state.lineup.as_ref())?;
+    let lineup = lineup::on_file(cx, &turn.stored.plan, turn.stored.state.lineup.as_ref())?;
     turn.run(Command::Map { lineup })?;
     let view = View::of(cx, &turn.stored)?;
     let journey = turn.write(|turn| turn.generate(&view))?;

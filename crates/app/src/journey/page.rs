@@ -3,6 +3,7 @@
 use anyhow::Result;
 use askama::Template;
 use bearing_journey::plan::{Proof, Statement, Task};
+use bearing_journey::rules::Journey;
 use bearing_journey::{Ending, Keyword, Outcome, Phase, Review, Route, Run, Runner, TaskState, short};
 use pulldown_cmark::{Event as Markup, Parser, Tag, TagEnd};
 
@@ -46,7 +47,7 @@ impl Page<'_> {
     }
 
     fn is_approved(&self) -> bool {
-        self.view.state.approval.as_ref().is_some_and(|approval| approval.digest == self.view.plan.digest)
+        Journey { state: &self.view.state, plan: &self.view.plan }.is_approved()
     }
 
     /// The headline's words and tone.
@@ -63,7 +64,7 @@ impl Page<'_> {
     }
 
     fn route(&self) -> Route {
-        self.view.plan.settings.route.unwrap_or(self.view.survey.recommendation.route)
+        self.view.plan.route(&self.view.survey.recommendation)
     }
 
     fn state_of(&self, task: &Task) -> TaskState {
@@ -164,8 +165,7 @@ fn words(state: TaskState) -> String {
 }
 
 fn runner(runner: &Runner) -> String {
-    let parts = [Some(runner.host.clone()), runner.model.clone(), runner.reasoning.map(|level| level.to_string())];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    runner.words().join(" · ")
 }
 
 fn duration(run: &Run) -> String {

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::env;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use bearing_journey::plan::Task;
-use bearing_journey::{Lineup, Plan, Recommendation, listed};
+use bearing_journey::{Plan, Recommendation, listed};
+use bearing_model::config::Settings;
 use bearing_model::{Action, Verdict, globs};
 use bearing_policy::journey::risk_of;
 use bearing_workspace::{Disk, config, store};
@@ -43,20 +44,7 @@ pub enum Gap {
 impl Survey {
     pub(super) fn of(cx: &Context, plan: &Plan) -> Result<Self> {
         let settings = config::load(&cx.project, Some(&cx.dirs)).settings;
-        // Judging a path is the slow part, so only those in a scope are judged, and each of them once.
-        let files: BTreeMap<PathBuf, OnceCell<Option<String>>> =
-            cx.project.files()?.into_iter().map(|path| (path, OnceCell::new())).collect();
-        let below = |base: PathBuf| files.range(base.clone()..).take_while(move |(path, _)| path.starts_with(&base));
-        let touches = |task: &Task| {
-            let named = task.writes.scope.iter().filter_map(|pattern| risk_of(&settings.areas, Path::new(pattern)));
-            let near = task.writes.scope.iter().flat_map(|pattern| below(globs::base(pattern)));
-            let found = near
-                .filter(|(path, risk)| risk.get() != Some(&None) && plan.covers(task, path))
-                .filter_map(|(path, risk)| risk.get_or_init(|| risk_of(&settings.areas, path)).clone());
-            let risks: BTreeSet<String> = named.chain(found).collect();
-            (!risks.is_empty()).then(|| Mark { on: task.id.clone(), what: format!("touches {}", listed(risks)) })
-        };
-        let mut marks: Vec<Mark> = plan.tasks.iter().filter_map(touches).collect();
+        let mut marks = risky_tasks(cx, &settings, plan)?;
         let recommendation = Recommendation::for_plan(plan, marks.len());
 
         let unreviewed = marks.first().filter(|_| plan.settings.assurance.is_empty()).map(|mark| mark.on.clone());
@@ -65,18 +53,39 @@ impl Survey {
             what: "has no reviewer, so changing risky code will keep the Journey from closing".to_owned(),
         }));
 
-        let disk = Disk::new(&cx.project, Some(&cx.dirs));
-        for proof in &plan.proofs {
-            let action = Action::Shell { command: proof.command.clone(), dir: None };
-            let findings = bearing_policy::assess(&action, &cx.project.root, &disk, &settings, &mut |_| {}).findings;
-            let stopped =
-                findings.into_iter().filter(|it| settings.verdict_for(&it.rule).unwrap_or(it.verdict) >= Verdict::Ask);
-            marks.extend(
-                stopped.map(|it| Mark { on: proof.id.clone(), what: format!("would {} ({})", it.harm, it.rule) }),
-            );
-        }
+        marks.extend(stopped_proofs(cx, &settings, plan));
         Ok(Self { recommendation, marks, gaps: gaps(cx, plan) })
     }
+}
+
+fn risky_tasks(cx: &Context, settings: &Settings, plan: &Plan) -> Result<Vec<Mark>> {
+    // Judging a path is the slow part, so only those in a scope are judged, and each of them once.
+    let files: BTreeMap<PathBuf, OnceCell<Option<String>>> =
+        cx.project.files()?.into_iter().map(|path| (path, OnceCell::new())).collect();
+    let below = |base: PathBuf| files.range(base.clone()..).take_while(move |(path, _)| path.starts_with(&base));
+    let touches = |task: &Task| {
+        let named = task.writes.scope.iter().filter_map(|pattern| risk_of(&settings.areas, Path::new(pattern)));
+        let near = task.writes.scope.iter().flat_map(|pattern| below(globs::base(pattern)));
+        let found = near
+            .filter(|(path, risk)| risk.get() != Some(&None) && plan.covers(task, path))
+            .filter_map(|(path, risk)| risk.get_or_init(|| risk_of(&settings.areas, path)).clone());
+        let risks: BTreeSet<String> = named.chain(found).collect();
+        (!risks.is_empty()).then(|| Mark { on: task.id.clone(), what: format!("touches {}", listed(risks)) })
+    };
+    Ok(plan.tasks.iter().filter_map(touches).collect())
+}
+
+fn stopped_proofs(cx: &Context, settings: &Settings, plan: &Plan) -> Vec<Mark> {
+    let mut marks = Vec::new();
+    let disk = Disk::new(&cx.project, Some(&cx.dirs));
+    for proof in &plan.proofs {
+        let action = Action::Shell { command: proof.command.clone(), dir: None };
+        let findings = bearing_policy::assess(&action, &cx.project.root, &disk, settings, &mut |_| {}).findings;
+        let stopped =
+            findings.into_iter().filter(|it| settings.verdict_for(&it.rule).unwrap_or(it.verdict) >= Verdict::Ask);
+        marks.extend(stopped.map(|it| Mark { on: proof.id.clone(), what: format!("would {} ({})", it.harm, it.rule) }));
+    }
+    marks
 }
 
 fn gaps(cx: &Context, plan: &Plan) -> Vec<Gap> {
@@ -104,24 +113,4 @@ impl Gap {
             "Ask the owner to install it, or take it out of the plan",
         )
     }
-}
-
-/// The owner's lineup as it is on file, unless the Journey already has its copy.
-pub(crate) fn lineup(cx: &Context, plan: &Plan, copied: Option<&Lineup>) -> Result<Option<Lineup>> {
-    let name = plan.settings.lineup.as_deref().unwrap_or("default");
-    if copied.is_some_and(|copied| copied.name == name) {
-        return Ok(None);
-    }
-    let (folder, wanted) = (cx.dirs.home.join(".agents/bearing"), format!("{name}-role-lineup.md"));
-    let is_wanted = |file: &PathBuf| file.file_name().is_some_and(|found| found.eq_ignore_ascii_case(&wanted));
-    let Some(file) = store::children(&folder).into_iter().find(is_wanted) else {
-        let missing =
-            Refusal::new(format!("There is no {}", folder.join(&wanted).display()), "Name another lineup, or none");
-        return if plan.settings.lineup.is_some() { Err(missing.into()) } else { Ok(None) };
-    };
-    let text = std::fs::read_to_string(&file).map_err(|cause| anyhow!("{}: {cause}", file.display()))?;
-    let lineup = Lineup::read(name, &bearing_catalogue::secrets::mask(&text));
-    lineup
-        .map(Some)
-        .map_err(|problem| anyhow!("{}:{}: {}. {}", file.display(), problem.line, problem.what, problem.fix))
 }

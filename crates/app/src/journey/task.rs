@@ -42,7 +42,7 @@ pub struct Attempt {
 
 /// Opens the task's scope. A task that has failed needs a new hypothesis; others ignore it.
 pub fn start(cx: &Context, id: &str, hypothesis: &str) -> Result<Assignment> {
-    let mut turn = Turn::gate(cx)?;
+    let mut turn = Turn::sound(cx)?;
     turn.run(Command::Start { task: id.to_owned(), hypothesis: shareable(&cx.project, hypothesis) })?;
     survey::require_capabilities(cx, &turn.stored.plan)?;
     let plan = masked_plan(&turn.stored)?;
@@ -54,7 +54,7 @@ pub fn start(cx: &Context, id: &str, hypothesis: &str) -> Result<Assignment> {
 
 /// Compares the changes with the scope, runs the task's proofs and records the receipt.
 pub fn done(cx: &Context, id: &str, watch: &mut dyn Watcher) -> Result<Attempt> {
-    let turn = Turn::gate(cx)?;
+    let turn = Turn::sound(cx)?;
     let (plan, before) = (turn.stored.plan.clone(), turn.candidate()?);
     let task = plan.task(id)?;
     let due: Vec<Proof> = turn.stored.journey().proofs_to_finish(task, &before)?.into_iter().cloned().collect();
@@ -64,7 +64,7 @@ pub fn done(cx: &Context, id: &str, watch: &mut dyn Watcher) -> Result<Attempt> 
     drop(turn);
     let runs = proofs::run(&cx.project, &due, watch)?;
 
-    let mut turn = Turn::gate(cx)?;
+    let mut turn = Turn::sound(cx)?;
     turn.require_same_plan(&plan)?;
     if failures(&turn) != failed_before {
         return Err(Refusal::new(
@@ -97,7 +97,7 @@ fn unverified(cx: &Context) -> Result<Vec<CheckState>> {
 
 /// Any other legal transition that is not the owner's.
 pub fn shift(cx: &Context, id: &str, to: TaskState, why: &str) -> Result<Summary> {
-    let mut turn = Turn::gate(cx)?;
+    let mut turn = Turn::sound(cx)?;
     turn.run(Command::Move { task: id.to_owned(), to, why: shareable(&cx.project, why) })?;
     if to == TaskState::InProgress {
         survey::require_capabilities(cx, &turn.stored.plan)?;
@@ -107,13 +107,13 @@ pub fn shift(cx: &Context, id: &str, to: TaskState, why: &str) -> Result<Summary
 
 /// Whether the move is legal, and needs [`shift_as_owner`].
 pub fn is_owners_move(cx: &Context, id: &str, to: TaskState) -> Result<bool> {
-    let turn = Turn::gate(cx)?;
+    let turn = Turn::sound(cx)?;
     let (journey, task) = (turn.stored.journey(), turn.stored.plan.task(id)?);
     Ok(journey.is_owners_move(task, to) && journey.successors(&task.id).contains(&to))
 }
 
 pub fn shift_as_owner(cx: &Context, owner: &Confirmed, id: &str, to: TaskState, why: &str) -> Result<Summary> {
-    let mut turn = Turn::gate(cx)?;
+    let mut turn = Turn::sound(cx)?;
     turn.rule(owner, Ruling::Move { task: id.to_owned(), to, why: shareable(&cx.project, why) })?;
     turn.publish()
 }

@@ -58,7 +58,7 @@ impl<'a> Turn<'a> {
     }
 
     /// The open Journey, for work that needs its lease and its records to be sound.
-    pub fn gate(cx: &'a Context) -> Result<Self> {
+    pub fn sound(cx: &'a Context) -> Result<Self> {
         Self::open(cx)?.checked()
     }
 

@@ -57,6 +57,10 @@ pub struct View {
 }
 
 impl Summary {
+    pub fn task(&self, id: &str) -> Option<&TaskLine> {
+        self.tasks.iter().find(|task| task.id.eq_ignore_ascii_case(id))
+    }
+
     pub(super) fn of(stored: &Stored) -> Self {
         let Stored { folder, state, plan, .. } = stored;
         let line = |task: &bearing_journey::plan::Task| {

@@ -32,7 +32,7 @@ pub struct Judged {
 /// From now on, hooks in the worktree allow only this task's scope. Its present files are the baseline.
 /// This writes the state folder, so it cannot run in an agent's sandbox.
 pub fn bind(cx: &Context, id: &str, worktree: &Path) -> Result<()> {
-    let (turn, other) = (Turn::gate(cx)?, Project::around(worktree));
+    let (turn, other) = (Turn::sound(cx)?, Project::around(worktree));
     let task = turn.stored.plan.task(id)?;
     if other == cx.project || !other.is_worktree_of(&cx.project) {
         let cause = format!("{} is not another worktree of this repository", worktree.display());
@@ -49,7 +49,7 @@ pub fn judge(cx: &Context, worktree: &Path, watch: &mut dyn Watcher) -> Result<J
     let other = Project::around(worktree);
     let unbound = || Refusal::new(format!("{} is bound to no task", worktree.display()), "Bind it first");
     let binding = Watch::stored(&other, &cx.dirs)?.and_then(|watch| watch.binding).ok_or_else(unbound)?;
-    let turn = Turn::gate(cx)?;
+    let turn = Turn::sound(cx)?;
     let plan = turn.stored.plan.clone();
     let task = plan.task(&binding.task)?;
     let due: Vec<Proof> =
@@ -58,7 +58,7 @@ pub fn judge(cx: &Context, worktree: &Path, watch: &mut dyn Watcher) -> Result<J
 
     let (files, outside_scope) = binding.changes(&other, &cx.dirs, &plan, &Snapshot::take(&other)?)?;
     let runs = if outside_scope.is_empty() { proofs::run(&other, &due, watch)? } else { Vec::new() };
-    let mut turn = Turn::gate(cx)?;
+    let mut turn = Turn::sound(cx)?;
     turn.require_same_plan(&plan)?;
     let passed = turn.stored.journey().is_evidence(task, &runs);
     if !outside_scope.is_empty() {

@@ -1,6 +1,5 @@
 //! Sends a packet to whoever the owner named for a role, within the budget, and keeps the run's record.
 
-use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -123,33 +122,28 @@ impl<'a> Crew<'a> {
         for runner in self.runners(errand.seat, errand.slot)? {
             self.require_budget(errand.subject)?;
             let (Dispatched { ending, answer, .. }, log) = self.dispatch(errand, runner, !unavailable.is_empty())?;
-            let (host, what) = (dispatch::headless(&runner.host)?.0.name, errand.subject);
-            let why = format!("{host} {ending}");
-            let stop = match ending {
+            let host = dispatch::headless(&runner.host)?.0.name;
+            let (kind, decision) = match ending {
                 Ending::Answered => return Ok(answer),
                 Ending::Missing | Ending::Unavailable { .. } => {
-                    unavailable.push(why);
+                    unavailable.push(format!("{host} {ending}"));
                     continue;
                 }
                 Ending::Cancelled => {
                     self.interrupted.store(true, Ordering::SeqCst);
-                    Stop::cancelled("The run")
+                    return Err(Stop::cancelled("The run").into());
                 }
                 Ending::Unguarded => {
-                    let decision = format!("Run `bearing doctor {host}` and do what it says, then run it again");
-                    Stop::new(Kind::Unguarded, what, why, decision)
+                    (Kind::Unguarded, format!("Run `bearing doctor {host}` and do what it says, then run it again"))
                 }
-                Ending::Hung { .. } => Stop::new(
-                    Kind::Host,
-                    what,
-                    why,
-                    format!("Read {log}. If it needs more time, run it again with --timeout"),
-                ),
+                Ending::Hung { .. } => {
+                    (Kind::Host, format!("Read {log}. If it needs more time, run it again with --timeout"))
+                }
                 Ending::Crashed { .. } | Ending::Rubbish { .. } => {
-                    Stop::new(Kind::Host, what, why, format!("Read {log}, and run it again once {host} works"))
+                    (Kind::Host, format!("Read {log}, and run it again once {host} works"))
                 }
             };
-            return Err(stop.into());
+            return Err(Stop::new(kind, errand.subject, format!("{host} {ending}"), decision).into());
         }
         let decision = "Bearing puts no other host in its place. Install it, log in or wait, and run it again";
         Err(Stop::new(Kind::Unavailable, errand.subject, unavailable.join(", and the fallback "), decision).into())
@@ -174,8 +168,7 @@ impl<'a> Crew<'a> {
         })?;
         let order =
             Order { runner, packet, folder, access, limit: self.options.limit, log: &self.cx.project.root.join(&log) };
-        let mut go_on = |_| if self.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-        let result = dispatch::dispatch(self.cx, &order, &mut go_on)?;
+        let result = dispatch::dispatch(self.cx, &order, &|| self.is_cancelled())?;
         let kept = Dispatched { answer: excerpt(&result.answer, KEPT), ..result.clone() };
         self.tell(Event::Returned { subject, host: runner.host.clone(), result: kept })?;
         Ok((result, log))

@@ -69,9 +69,7 @@ impl fmt::Display for Event {
         match self {
             Self::Began => write!(out, "Began"),
             Self::Sent { subject, role, runner, is_fallback, .. } => {
-                let named =
-                    [Some(runner.host.clone()), runner.model.clone(), runner.reasoning.map(|it| it.to_string())];
-                let named = named.into_iter().flatten().collect::<Vec<_>>().join(" ");
+                let named = runner.words().join(" ");
                 write!(out, "{subject}: {role} on {named}{}", if *is_fallback { ", the fallback" } else { "" })
             }
             Self::Returned { subject, host, result } => {

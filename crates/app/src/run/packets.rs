@@ -77,11 +77,7 @@ pub(super) fn review(packet: &Packet, fault: Option<&str>) -> String {
 }
 
 pub(super) fn findings(reviews: &[Review]) -> String {
-    let line = |Finding { priority, location, text, reproduction }: &Finding| {
-        let how = reproduction.as_ref().map(|how| format!("Reproduce: {how}"));
-        let parts = [priority.map(|it| it.to_string()), location.clone(), Some(text.clone()), how];
-        item(&parts.into_iter().flatten().collect::<Vec<_>>().join(" ")) + "\n"
-    };
+    let line = |finding: &Finding| item(&finding.to_string()) + "\n";
     let one = |Review { report, .. }: &Review| {
         format!(
             "The {} says `{}`:\n{}\n",

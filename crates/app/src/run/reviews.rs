@@ -37,32 +37,32 @@ pub fn review(cx: &Context, subject: &Subject, options: &Options, listener: List
     let lineup = match &open {
         Some(_) => journey::view(cx, None)?.state.lineup,
         None if options.runner.is_some() => None,
-        None => journey::lineup(cx, &Plan::default(), None)?,
+        None => journey::lineup::on_file(cx, &Plan::default(), None)?,
     };
     let crew = Crew::muster(cx, open.as_ref().map(|open| open.id.as_str()), lineup, options, listener)?;
     let mut reviews = Vec::new();
-    let mut all = || {
-        let mut packet = review::packet(cx, subject)?;
-        loop {
-            reviews.push(judge(&crew, &packet)?);
-            let is_due = |now: Summary| match now.next {
-                Next::Review { .. } => subject.role.is_none(),
-                Next::ReviewPlan { .. } => subject.slot.is_none(),
-                _ => false,
-            };
-            if !journey::current(cx)?.is_some_and(is_due) {
-                return Ok(());
-            }
-            packet = review::packet(cx, subject)?;
-        }
-    };
-    let stop = crew.conclude("The review", all())?;
+    let stop = crew.conclude("The review", judge_all(&crew, subject, &mut reviews))?;
     let passed = stop.is_none() && reviews.iter().all(|review| review.outcome() == Outcome::Passed);
     Ok(Reviewed { passed, reviews, stop, spent: crew.spent(), journey: journey::current(cx)? })
 }
 
+/// `reviews` keeps the verdicts that came before a stop.
+fn judge_all(crew: &Crew<'_>, subject: &Subject, reviews: &mut Vec<Review>) -> Result<()> {
+    let is_another_due = |now: Summary| match now.next {
+        Next::Review { .. } => subject.role.is_none(),
+        Next::ReviewPlan { .. } => subject.slot.is_none(),
+        _ => false,
+    };
+    loop {
+        reviews.push(judge(crew, &review::packet(crew.cx, subject)?)?);
+        if !journey::current(crew.cx)?.is_some_and(is_another_due) {
+            return Ok(());
+        }
+    }
+}
+
 /// The checks run first, because a reviewer that can only read depends on their results.
-pub(super) fn at_gate(crew: &Crew<'_>, roles: &[Role]) -> Result<Vec<Review>> {
+pub(super) fn at_gate(crew: &Crew<'_>, roles: &[Role]) -> Result<()> {
     let Context { project, dirs, .. } = crew.cx;
     verify::run_checks(
         project,
@@ -72,7 +72,7 @@ pub(super) fn at_gate(crew: &Crew<'_>, roles: &[Role]) -> Result<Vec<Review>> {
     )?;
     let one =
         |role: &Role| judge(crew, &review::packet(crew.cx, &Subject { role: Some(*role), ..Subject::default() })?);
-    roles.iter().map(one).collect::<Result<_>>().map_err(|error| Stop::about("The review", error))
+    roles.iter().try_for_each(|role| one(role).map(drop)).map_err(|error| Stop::about("The review", error))
 }
 
 fn judge(crew: &Crew<'_>, packet: &Packet) -> Result<Review> {

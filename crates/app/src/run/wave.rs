@@ -36,7 +36,7 @@ struct Wave<'a> {
 }
 
 pub(super) fn run(crew: &Crew<'_>, view: &View, due: &[String]) -> Result<()> {
-    let is_expedition = view.plan.settings.route.unwrap_or(view.survey.recommendation.route) == Route::Expedition;
+    let is_expedition = view.plan.route(&view.survey.recommendation) == Route::Expedition;
     let jobs = crew.options.jobs.get().min(due.len());
     let is_parallel = is_expedition && jobs > 1 && Lane::is_possible(&crew.cx.project);
     let (due, jobs) = if is_parallel { (due, jobs) } else { (due.get(..1).unwrap_or_default(), 1) };
@@ -137,7 +137,7 @@ impl Wave<'_> {
         let crew = self.crew;
         crew.require_running()?;
         let mut now = journey::current(crew.cx)?.ok_or_else(journey::none_open)?;
-        let state = |now: &Summary| now.tasks.iter().find(|task| task.id == id).map(|task| task.state);
+        let state = |now: &Summary| now.task(id).map(|task| task.state);
         // An agent in the checkout may have had its task judged already.
         if state(&now) == Some(TaskState::InProgress) {
             now = task::done(crew.cx, id, &mut crew.watcher(id))?.journey;
@@ -150,7 +150,7 @@ impl Wave<'_> {
 
     /// Another attempt would be wasted while something that this one needed waits for the owner.
     fn failed(&self, id: &str, now: &Summary, folder: &Path) -> Result<()> {
-        let why = now.tasks.iter().find(|task| task.id == id).map(|task| task.why.clone()).unwrap_or_default();
+        let why = now.task(id).map(|task| task.why.clone()).unwrap_or_default();
         self.crew.tell(Event::Judged { subject: id.to_owned(), passed: false, why: why.clone() })?;
         let waiting = approvals::waiting(self.crew.cx)?;
         let Some(request) = waiting.iter().rfind(|it| it.at >= self.began && *it.project == *folder) else {

@@ -116,11 +116,7 @@ fn proposal(Proposal { folder, plan, survey, difference, reviews, is_mapped, alr
         }
     };
     let mut lines = format!("{page}\n\n{body}\n{}", text::waves(&plan.waves));
-    lines += &format!(
-        "Route: {}. Review: {roles}, {}.\n",
-        settings.route.unwrap_or(survey.recommendation.route),
-        settings.cadence
-    );
+    lines += &format!("Route: {}. Review: {roles}, {}.\n", plan.route(&survey.recommendation), settings.cadence);
     lines += &text::survey(survey);
     for (label, items) in [
         ("Also allows, without asking:", settings.allowed_actions.join(", ")),

@@ -1,5 +1,6 @@
 use anyhow::Result;
 use bearing_app::Context;
+use bearing_app::journey::Summary;
 use bearing_app::journey::task::{self, Assignment, Attempt};
 use bearing_journey::TaskState;
 use bearing_journey::rules::ATTEMPTS;
@@ -59,22 +60,20 @@ impl Task {
                 return Ok(attempt.passed.into());
             }
             Command::Move { id, state, why } => {
-                let journey = if Owner::present().is_ok() && task::is_owners_move(cx, &id, state)? {
-                    task::shift_as_owner(
-                        cx,
-                        &ask::about_open(cx, &format!("Move {id} to {state}?"))?,
-                        &id,
-                        state,
-                        &why,
-                    )?
-                } else {
-                    task::shift(cx, &id, state, &why)?
-                };
-                let now = journey.tasks.iter().find(|task| task.id.eq_ignore_ascii_case(&id));
-                out.report(&journey, || now.map(text::task).unwrap_or_default() + &text::next(&journey))?;
+                let journey = shift(cx, &id, state, &why)?;
+                out.report(&journey, || journey.task(&id).map(text::task).unwrap_or_default() + &text::next(&journey))?;
             }
         }
         Ok(Outcome::Yes)
+    }
+}
+
+fn shift(cx: &Context, id: &str, to: TaskState, why: &str) -> Result<Summary> {
+    if Owner::present().is_ok() && task::is_owners_move(cx, id, to)? {
+        let confirmed = ask::about_open(cx, &format!("Move {id} to {to}?"))?;
+        task::shift_as_owner(cx, &confirmed, id, to, why)
+    } else {
+        task::shift(cx, id, to, why)
     }
 }
 
@@ -89,7 +88,7 @@ fn started(Assignment { task, proofs, .. }: &Assignment) -> String {
 }
 
 fn judged(Attempt { task: id, runs, unverified, journey, .. }: &Attempt) -> String {
-    let task = journey.tasks.iter().find(|task| task.id == *id);
+    let task = journey.task(id);
     let next = match task {
         Some(task) if task.state == TaskState::CorrectionRequired => format!(
             "That was attempt {} of {ATTEMPTS}. Find the cause, then run `bearing task start {id} --why HYPOTHESIS`.",

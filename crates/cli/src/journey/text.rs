@@ -40,11 +40,7 @@ pub fn task(TaskLine { id, state, why, outcome, .. }: &TaskLine) -> String {
 }
 
 pub fn review(Review { report, independence, .. }: &Review) -> String {
-    let line = |Finding { priority, location, text, reproduction }: &Finding| {
-        let how = reproduction.as_ref().map(|how| format!("Reproduce: {how}"));
-        let parts = [priority.map(|priority| priority.to_string()), location.clone(), Some(text.clone()), how];
-        indented(&parts.into_iter().flatten().collect::<Vec<_>>().join(" "), "  - ")
-    };
+    let line = |finding: &Finding| indented(&finding.to_string(), "  - ");
     let meaning = match independence {
         Independence::Dispatched => "Bearing started the reviewer",
         Independence::Host => "the host's session ids show that the reviewer is no author",

@@ -24,7 +24,7 @@ use serde::{Deserialize, Serialize};
 
 pub use rewrite::{with_choice, with_statuses};
 
-use crate::{Cadence, Problem, Refusal, Role, Route, Seat, TaskState, listed};
+use crate::{Cadence, Problem, Recommendation, Refusal, Role, Route, Seat, TaskState, listed};
 
 pub const MAX_TASKS: usize = 128;
 /// The most that a plan or a design may hold.
@@ -116,6 +116,11 @@ impl Plan {
 
     pub fn proofs_of(&self, task: &Task) -> Vec<&Proof> {
         self.proofs.iter().filter(|proof| task.proves.contains(&proof.id)).collect()
+    }
+
+    /// The owner's choice, or else the recommendation.
+    pub fn route(&self, recommendation: &Recommendation) -> Route {
+        self.settings.route.unwrap_or(recommendation.route)
     }
 
     /// Counted from 1.

@@ -1,6 +1,6 @@
 //! A `status` edited by hand counts only if the transition is legal and its evidence exists.
 
-use super::{Journey, Turn};
+use super::{Draft, Journey};
 use crate::plan::Task;
 use crate::{By, Document, Problem, Refusal, TaskState};
 
@@ -9,9 +9,9 @@ const WHY: &str = "edited by hand";
 impl Journey<'_> {
     /// The statuses in the plan that claim what the ledger does not bear out.
     pub fn forged_statuses(self) -> Vec<Problem> {
-        let mut turn = Turn { state: self.state.clone(), plan: self.plan, by: By::Agent, events: Vec::new() };
+        let mut draft = Draft::new(self, By::Agent);
         let problem = |task: &Task| {
-            let refused = turn.adopt_one(task).err()?;
+            let refused = draft.adopt_one(task).err()?;
             Some(Document::Plan.problem(task.status_line, refused.cause, refused.next))
         };
         self.plan.tasks.iter().filter_map(problem).collect()
@@ -19,11 +19,11 @@ impl Journey<'_> {
 
     /// Whether a task's status may be edited from what `self` shows to what `edited` shows, as one step.
     pub fn check_edit(self, edited: &crate::Plan) -> Result<(), Refusal> {
-        let mut turn = Turn { state: self.state.clone(), plan: self.plan, by: By::Agent, events: Vec::new() };
+        let mut draft = Draft::new(self, By::Agent);
         for new in edited.tasks.iter().filter(|new| new.status != self.state.task(&new.id)) {
             match self.plan.task(&new.id) {
                 Ok(old) if old.status == new.status => {}
-                Ok(old) => turn.move_by_hand(old, new.status)?,
+                Ok(old) => draft.move_by_hand(old, new.status)?,
                 Err(_) => {
                     return Err(Refusal::new(
                         format!("{} is new, so it cannot be {}", new.id, new.status),
@@ -36,7 +36,7 @@ impl Journey<'_> {
     }
 }
 
-impl Turn<'_> {
+impl Draft<'_> {
     pub(super) fn adopt(&mut self) -> Result<(), Refusal> {
         self.plan.tasks.iter().try_for_each(|task| self.adopt_one(task))
     }

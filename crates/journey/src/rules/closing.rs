@@ -1,7 +1,7 @@
 //! Closing a gate after its one repair, and closing the Journey.
 
 use super::review::{CHANGED, OWNERS_WAYS};
-use super::{ASK_OWNER, Candidate, Journey, Turn};
+use super::{ASK_OWNER, Candidate, Draft, Journey};
 use crate::plan::{Proof, Task};
 use crate::problem::refuse;
 use crate::{Event, Outcome, Phase, Refusal, Run, TaskState, listed};
@@ -45,7 +45,7 @@ impl<'a> Journey<'a> {
             );
         }
         if self.gate().is_some() {
-            let missing = self.state.round().map_or_else(|| roles.to_vec(), |round| round.missing(roles));
+            let missing = self.state.missing_verdicts();
             let next = "Have a fresh session or subagent run `bearing review packet`";
             return refuse(format!("The verdict of the {} is missing", listed(missing)), next);
         }
@@ -89,7 +89,7 @@ impl<'a> Journey<'a> {
     }
 }
 
-impl Turn<'_> {
+impl Draft<'_> {
     pub(super) fn close(&mut self, candidate: Candidate, hot: &[String], runs: Vec<Run>) -> Result<(), Refusal> {
         let journey = self.journey();
         let due = journey.require_closable(&candidate, hot)?;

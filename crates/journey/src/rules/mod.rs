@@ -5,11 +5,9 @@ mod closing;
 mod owner;
 mod planning;
 mod review;
+mod scope;
 mod tasks;
 
-use std::path::Path;
-
-use bearing_model::Envelope;
 use serde::Serialize;
 
 pub use closing::Closing;
@@ -18,9 +16,7 @@ pub use tasks::ATTEMPTS;
 
 use crate::plan::Task;
 use crate::problem::refuse;
-use crate::{
-    By, Event, Files, LeaseState, Lineup, Outcome, Phase, Plan, Refusal, Review, Run, State, TaskState, listed,
-};
+use crate::{By, Event, Files, LeaseState, Lineup, Plan, Refusal, Review, Run, State, TaskState};
 
 pub(crate) const ASK_OWNER: &str = "Ask the owner to run `bearing approve`";
 
@@ -93,22 +89,22 @@ impl Command {
 /// What a command adds to the ledger, or why it may not run.
 pub fn decide(state: &State, plan: &Plan, command: Command) -> Result<Vec<Event>, Refusal> {
     Journey { state, plan }.require_open()?;
-    let mut turn = Turn { state: state.clone(), plan, by: command.by(), events: Vec::new() };
+    let mut draft = Draft::new(Journey { state, plan }, command.by());
     match command {
-        Command::Map { lineup } => turn.map(lineup)?,
-        Command::Decide { text } => turn.record(Event::Decided { text: required(&text, "the decision")? }),
-        Command::Adopt => turn.adopt()?,
-        Command::Start { task, hypothesis } => turn.start(plan.task(&task)?, &hypothesis)?,
-        Command::Finish { task, candidate, runs } => turn.finish(plan.task(&task)?, &candidate, runs)?,
-        Command::Move { task, to, why } => turn.move_task(plan.task(&task)?, to, &required(&why, "the reason")?)?,
-        Command::ReviewPlan { slot, review } => turn.review_plan(slot, review)?,
-        Command::Submit { review, candidate } => turn.submit(review, &candidate)?,
-        Command::Close { candidate, hot, runs } => turn.close(candidate, &hot, runs)?,
-        Command::Resume if state.lease.state == LeaseState::Paused => turn.record(Event::Resumed),
+        Command::Map { lineup } => draft.map(lineup)?,
+        Command::Decide { text } => draft.record(Event::Decided { text: required(&text, "the decision")? }),
+        Command::Adopt => draft.adopt()?,
+        Command::Start { task, hypothesis } => draft.start(plan.task(&task)?, &hypothesis)?,
+        Command::Finish { task, candidate, runs } => draft.finish(plan.task(&task)?, &candidate, runs)?,
+        Command::Move { task, to, why } => draft.move_task(plan.task(&task)?, to, &required(&why, "the reason")?)?,
+        Command::ReviewPlan { slot, review } => draft.review_plan(slot, review)?,
+        Command::Submit { review, candidate } => draft.submit(review, &candidate)?,
+        Command::Close { candidate, hot, runs } => draft.close(candidate, &hot, runs)?,
+        Command::Resume if state.lease.state == LeaseState::Paused => draft.record(Event::Resumed),
         Command::Resume => {}
-        Command::Owner(ruling) => turn.rule(ruling)?,
+        Command::Owner(ruling) => draft.rule(ruling)?,
     }
-    Ok(turn.events)
+    Ok(draft.events)
 }
 
 fn required(text: &str, what: &str) -> Result<String, Refusal> {
@@ -177,115 +173,21 @@ impl<'a> Journey<'a> {
     fn live_tasks(self) -> impl Iterator<Item = &'a Task> {
         self.plan.tasks.iter().filter(move |task| self.state.task(&task.id) != TaskState::Cancelled)
     }
-
-    /// The tasks whose scopes may be written now.
-    pub fn open_tasks(self) -> Vec<&'a Task> {
-        match self.state.phase() {
-            _ if self.require_approved().is_err() => Vec::new(),
-            Phase::Repairing => self.live_tasks().collect(),
-            _ => self.tasks_in(TaskState::InProgress).collect(),
-        }
-    }
-
-    pub fn envelope(self, folder: &str) -> Envelope {
-        let settings = &self.plan.settings;
-        Envelope {
-            folder: folder.to_owned(),
-            open: self.open_tasks().into_iter().map(|task| task.writes.clone()).collect(),
-            prohibited: settings.prohibited_paths.clone(),
-            allowed_actions: self.require_approved().map(|()| settings.allowed_actions.clone()).unwrap_or_default(),
-        }
-    }
-
-    /// The changes that no receipt and no ruling accounts for. A receipt lapses once no task has the file in its
-    /// scope, because no review would then show it.
-    pub fn unsettled(self, candidate: &Candidate) -> Files {
-        let is_owned = |path: &str| self.live_tasks().any(|task| self.plan.covers(task, Path::new(path)));
-        let is_new = |(path, content): &(&String, &String)| {
-            let holds = |files: &Files| files.get(*path) == Some(content);
-            !(holds(&self.state.settled) && (holds(&self.state.excused) || is_owned(path)))
-        };
-        candidate.files.iter().filter(is_new).map(|(path, content)| (path.clone(), content.clone())).collect()
-    }
-
-    /// Those of them that no started task, and no repair, can have been allowed to make, and no merge explains.
-    pub fn strays(self, candidate: &Candidate) -> Files {
-        let repairing = self.state.phase() == Phase::Repairing;
-        let at_work = |task: &&Task| repairing || self.state.tasks.get(&task.id).is_some_and(|task| task.unfinished);
-        let at_work: Vec<&Task> = self.live_tasks().filter(at_work).collect();
-        let mut strays = self.unsettled(candidate);
-        strays.retain(|path, _| !at_work.iter().any(|task| self.plan.covers(task, Path::new(path))));
-        strays.retain(|path, content| !self.is_merged(candidate, path, content));
-        strays
-    }
-
-    /// Whether the file is the default branch's, or a blend with a task's work that a review has seen or is to see.
-    fn is_merged(self, candidate: &Candidate, path: &str, content: &String) -> bool {
-        let Some(theirs) = candidate.merged.get(path) else { return false };
-        let will_show_it = |task| self.plan.covers(task, Path::new(path)) && !self.state.has_passed_review(&task.id);
-        let mut reviewed = self.state.rounds.iter().filter_map(|round| round.passed.as_ref()?.get(path));
-        theirs == content || self.live_tasks().any(will_show_it) || reviewed.any(|seen| seen == content)
-    }
-
-    pub fn require_no_strays(self, candidate: &Candidate) -> Result<(), Refusal> {
-        match self.strays(candidate) {
-            strays if strays.is_empty() => Ok(()),
-            strays => refuse(
-                format!("{} changed outside the scope of the work in progress", listed(strays.keys())),
-                "Undo those that you made. If they are needed, or are someone else's, ask the owner to run `bearing approve`",
-            ),
-        }
-    }
-
-    /// Why a path may not be written now, and how to go on.
-    pub fn why_closed(self, path: &Path) -> Refusal {
-        if let Err(refused) = self.require_approved() {
-            return refused;
-        }
-        let Some(task) = self.live_tasks().find(|task| self.plan.covers(task, path)) else {
-            let named = |task: &&Task| bearing_model::globs::any_matches(&task.writes.scope, path);
-            let cause = match self.live_tasks().find(named) {
-                None => "It is outside the approved scope".to_owned(),
-                Some(task) => format!("It is prohibited, or does not fit the kind of {}", task.id),
-            };
-            return Refusal::new(
-                cause,
-                "Add it to the plan and ask the owner to run `bearing approve`; unrelated work belongs in another worktree",
-            );
-        };
-        let next = match self.state.task(&task.id) {
-            _ if self.is_under_review(&task.id) => self.way_on_from_review().to_owned(),
-            state if state.has_evidence() => {
-                format!("Reopen it: `bearing task move {} CORRECTION_REQUIRED --why TEXT`", task.id)
-            }
-            _ => self.way_on(&task.id),
-        };
-        Refusal::new(format!("It belongs to {}, which is not in progress", task.id), next)
-    }
-
-    /// For an agent that wants to change reviewed work.
-    fn way_on_from_review(self) -> &'static str {
-        match (self.state.round(), self.state.round_outcome()) {
-            (Some(_), None) => "Collect every verdict first; if one asks for it, the repair opens all scopes",
-            (_, Some(Outcome::Repairable)) => "The repair is open: make it, then run `bearing journey close`",
-            _ => "After its review, only the owner can order more work, with `bearing journey rework`",
-        }
-    }
-
-    fn is_under_review(self, id: &str) -> bool {
-        self.state.rounds.iter().any(|round| round.tasks.iter().any(|task| task == id))
-    }
 }
 
 /// One command's work: the events so far, and the state that they lead to.
-struct Turn<'a> {
+struct Draft<'a> {
     state: State,
     plan: &'a Plan,
     by: By,
     events: Vec<Event>,
 }
 
-impl Turn<'_> {
+impl<'a> Draft<'a> {
+    fn new(Journey { state, plan }: Journey<'a>, by: By) -> Self {
+        Self { state: state.clone(), plan, by, events: Vec::new() }
+    }
+
     fn journey(&self) -> Journey<'_> {
         Journey { state: &self.state, plan: self.plan }
     }

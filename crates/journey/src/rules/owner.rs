@@ -1,6 +1,6 @@
 //! What only the owner can do.
 
-use super::{Candidate, Journey, Turn, required};
+use super::{Candidate, Draft, Journey, required};
 use crate::problem::refuse;
 use crate::{Event, Files, Lease, LeaseState, Lineup, Refusal, TaskState};
 
@@ -58,7 +58,7 @@ impl Journey<'_> {
     }
 }
 
-impl Turn<'_> {
+impl Draft<'_> {
     pub(super) fn rule(&mut self, ruling: Ruling) -> Result<(), Refusal> {
         match ruling {
             Ruling::Approve { revision, inherited, lineup } => self.approve(revision, inherited, lineup)?,

@@ -1,6 +1,6 @@
 //! Mapping a plan, and its optional review: one round, one combined repair.
 
-use super::{Journey, Turn};
+use super::{Draft, Journey};
 use crate::problem::refuse;
 use crate::{Event, Lineup, Outcome, Refusal, Review, State, listed};
 
@@ -36,7 +36,7 @@ impl Journey<'_> {
     }
 }
 
-impl Turn<'_> {
+impl Draft<'_> {
     pub(super) fn map(&mut self, lineup: Option<Lineup>) -> Result<(), Refusal> {
         self.journey().require_valid()?;
         if self.state.mapped.as_ref() != Some(&self.plan.digest) && self.state.approval.is_none() {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{ASK_OWNER, Candidate, Journey, Turn};
+use super::{ASK_OWNER, Candidate, Draft, Journey};
 use crate::problem::refuse;
 use crate::{Cadence, Event, Files, Outcome, Refusal, Review, Role, TaskState, listed};
 
@@ -37,9 +37,8 @@ impl Journey<'_> {
         if self.state.assurance().is_empty() {
             return refuse("The plan asks for no review", "Run `bearing journey close`");
         }
-        let unfinished = self.live_tasks().find(|task| !self.state.task(&task.id).has_evidence());
         let (gate, busy) = (self.gate(), self.tasks_in(TaskState::InProgress).next());
-        match (gate, busy.or(unfinished)) {
+        match (gate, busy.or(self.unproved())) {
             _ if self.state.round_outcome() == Some(Outcome::Blocked) => {
                 refuse("There is one review, and it is over", OWNERS_WAYS)
             }
@@ -79,13 +78,26 @@ impl Journey<'_> {
         files
     }
 
+    /// For an agent that wants to change reviewed work.
+    pub(super) fn way_on_from_review(self) -> &'static str {
+        match (self.state.round(), self.state.round_outcome()) {
+            (Some(_), None) => "Collect every verdict first; if one asks for it, the repair opens all scopes",
+            (_, Some(Outcome::Repairable)) => "The repair is open: make it, then run `bearing journey close`",
+            _ => "After its review, only the owner can order more work, with `bearing journey rework`",
+        }
+    }
+
+    pub(super) fn is_under_review(self, id: &str) -> bool {
+        self.state.rounds.iter().any(|round| round.tasks.iter().any(|task| task == id))
+    }
+
     /// The verdicts that wait for the owner's confirmation.
     pub fn declared(self) -> Vec<Review> {
         self.state.round().iter().flat_map(|round| &round.reviews).filter(|review| !review.counts()).cloned().collect()
     }
 }
 
-impl Turn<'_> {
+impl Draft<'_> {
     pub(super) fn submit(&mut self, review: Review, candidate: &Candidate) -> Result<(), Refusal> {
         let tasks = self.journey().require_reviewable(candidate)?;
         let role = review.report.role;

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::slice;
 
-use super::{ASK_OWNER, Candidate, Journey, Turn};
+use super::{ASK_OWNER, Candidate, Draft, Journey};
 use crate::plan::{Proof, Task};
 use crate::problem::refuse;
 use crate::words::squeezed;
@@ -107,7 +107,7 @@ impl<'a> Journey<'a> {
     }
 }
 
-impl Turn<'_> {
+impl Draft<'_> {
     pub(super) fn start(&mut self, task: &Task, hypothesis: &str) -> Result<(), Refusal> {
         self.journey().require_approved()?;
         match self.state.task(&task.id) {

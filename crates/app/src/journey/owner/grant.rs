@@ -9,7 +9,7 @@ use bearing_workspace::{Project, store};
 
 use super::waiting::{ApprovedText, Proposal, Waiting, acceptance_of, questions};
 use crate::journey::turn::Turn;
-use crate::journey::{begin, survey};
+use crate::journey::{begin, lineup, survey};
 use crate::owner::Confirmed;
 use crate::{Context, Refusal};
 
@@ -45,7 +45,7 @@ fn approve(mut turn: Turn, owner: &Confirmed, shown: &Proposal) -> Result<()> {
     let cx = turn.cx;
     survey::require_capabilities(cx, &turn.stored.plan)?;
     let now = Snapshot::take(&cx.project)?;
-    let lineup = survey::lineup(cx, &turn.stored.plan, turn.stored.state.lineup.as_ref())?;
+    let lineup = lineup::on_file(cx, &turn.stored.plan, turn.stored.state.lineup.as_ref())?;
     let inherited = if turn.stored.state.approval.is_none() { inherited(&cx.project, &now)? } else { Files::new() };
     turn.rule(owner, Ruling::Approve { revision: now.head().map(str::to_owned), inherited, lineup })?;
     turn.stored.baseline.get_or_insert(now);

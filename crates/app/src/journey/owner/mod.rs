@@ -36,7 +36,7 @@ pub fn choose(cx: &Context, _: &Confirmed, route: Route, cadence: Cadence) -> Re
 
 /// Orders more work and a fresh review. With no tasks named, on all under review; before approval, on the plan.
 pub fn rework(cx: &Context, owner: &Confirmed, tasks: &[String], why: &str) -> Result<Summary> {
-    rule(Turn::gate(cx)?, owner, Ruling::Rework { tasks: tasks.to_vec(), why: shareable(&cx.project, why) })
+    rule(Turn::sound(cx)?, owner, Ruling::Rework { tasks: tasks.to_vec(), why: shareable(&cx.project, why) })
 }
 
 /// Lifts the scope until the Journey is resumed. It keeps its lease.

@@ -1,7 +1,6 @@
 //! One of the Router's turns. Bearing, not the Router, decides whether the plan is written.
 
 use std::fs::File;
-use std::ops::ControlFlow;
 
 use anyhow::{Result, bail};
 use bearing_catalogue::secrets::mask;
@@ -12,7 +11,7 @@ use jiff::Timestamp;
 use super::{Conversation, Record, Stage, packet};
 use crate::Context;
 use crate::dispatch::{self, Access, Ending, Order};
-use crate::journey::{self, View, survey};
+use crate::journey::{self, View, lineup};
 
 const ATTEMPTS: usize = 3;
 const LONGEST_NOTE: usize = 2000;
@@ -63,8 +62,7 @@ impl Sitting {
         let (runner, log) = (&self.runner(view)?, &Record::file(cx, &talk.journey).with_extension("log"));
         let order =
             Order { runner, packet, folder: &cx.project.root, access: Access::Write, limit: dispatch::LIMIT, log };
-        let mut watch = |_| if is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-        let done = dispatch::dispatch(cx, &order, &mut watch)?;
+        let done = dispatch::dispatch(cx, &order, is_stopped)?;
         if done.ending != Ending::Answered {
             bail!("{} {}", dispatch::headless(&talk.host)?.0.title, mask(&done.ending.to_string()));
         }
@@ -73,7 +71,7 @@ impl Sitting {
 
     /// The host that the owner picked, with the model that their lineup gives the Router there, if it does.
     fn runner(&self, view: &View) -> Result<Runner> {
-        let lineup = survey::lineup(&self.cx, &view.plan, None)?;
+        let lineup = lineup::on_file(&self.cx, &view.plan, None)?;
         let rows = lineup.iter().flat_map(|lineup| lineup.rows(Seat::Router));
         let mut runners = rows.flat_map(|row| [Some(&row.primary), row.fallback.as_ref()]).flatten();
         let host = |name: &str| dispatch::headless(name).ok().map(|(host, _)| host.name);

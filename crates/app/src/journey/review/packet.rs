@@ -6,7 +6,7 @@ use bearing_journey::plan::{Proof, Statement};
 use bearing_journey::{Judgement, Report, Role, Run, short};
 use serde::Serialize;
 
-use super::Change;
+use crate::journey::Change;
 use crate::markdown::{block, code};
 
 #[derive(Clone, Debug, Serialize)]
