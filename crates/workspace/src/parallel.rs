@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 use std::{panic, thread};
 
 /// With fewer items than this, a thread costs more than it saves.
-pub const MANY: usize = 256;
+const MANY: usize = 256;
 const MOST_THREADS: usize = 4;
 
 /// Runs `here` on this thread and `aside` on another, or afterwards if no thread can be had.

@@ -81,3 +81,22 @@ impl Stat {
         FileType::from_raw_mode(self.mode as RawMode)
     }
 }
+
+/// How much reading a cache would spare the next run, if it were saved.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Spared(u64);
+
+impl Spared {
+    // All in bytes that could be hashed in the same time.
+    const OPENING_A_FILE: u64 = 8 << 10;
+    const SAVING: u64 = 128 << 10;
+    const SAVING_AN_ENTRY: u64 = 512;
+
+    pub fn add(&mut self, file: Stamp) {
+        self.0 += Self::OPENING_A_FILE + file.size();
+    }
+
+    pub fn is_worth_saving(self, entries: usize) -> bool {
+        self.0 > Self::SAVING + entries as u64 * Self::SAVING_AN_ENTRY
+    }
+}

@@ -1,6 +1,7 @@
 //! What the stop gate remembers: where a session's turn began, and how the checkout's last turn ended.
 
 use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
 
 use bearing_model::config::Check;
 use jiff::Timestamp;
@@ -9,9 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::session::Session;
 use crate::snapshot::Snapshot;
 use crate::store::{self, Format};
-use crate::{Dirs, Project, Result};
-
-const TAKEN: &str = "taken";
+use crate::{Dirs, IoContext, Project, Result};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Turn {
@@ -45,7 +44,8 @@ impl Turn {
     }
 
     pub fn save(&self, session: &Session, project: &Project) -> Result<()> {
-        save(&file("turn", session, project), self)
+        let is_saved = Self::load(session, project)?.is_some_and(|stored| stored == *self);
+        if is_saved { Ok(()) } else { store::save(&file("turn", session, project), self) }
     }
 }
 
@@ -54,40 +54,39 @@ impl Turn {
 #[derive(Clone, Debug)]
 pub struct Baseline {
     pub files: Snapshot,
-    /// `None` if the turn's start was missed.
+    /// The stored file's own time.
     pub at: Option<Timestamp>,
 }
 
 impl Baseline {
     pub fn load(session: &Session, project: &Project) -> Result<Option<Self>> {
-        let at = store::modified(&file("baseline", session, project).with_extension(TAKEN));
-        Ok(load(&file("baseline", session, project))?.map(|files| Self { files, at }))
+        let file = Self::file(session, project);
+        Ok(load(&file)?.map(|files| Self { files, at: store::modified(&file) }))
     }
 
-    /// Saves the files as they are now.
-    pub fn mark(files: &Snapshot, session: &Session, project: &Project) -> Result<()> {
-        let file = file("baseline", session, project);
-        save(&file, files).and_then(|()| store::touch(&file.with_extension(TAKEN)))
+    /// Saves the files as they are now. `take` is called with the old baseline gone, so a fault cannot leave it in force.
+    pub fn mark(session: &Session, project: &Project, take: impl FnOnce() -> Result<Snapshot>) -> Result<()> {
+        let file = Self::file(session, project);
+        store::remove(&file)?;
+        store::save(&file, &take()?)
     }
 
-    /// Saves the files as they must have been.
-    pub fn assume(files: Snapshot, session: &Session, project: &Project) -> Result<Self> {
-        save(&file("baseline", session, project), &files).map(|()| Self { files, at: None })
+    /// Saves the files as they must have been at a time that nobody noted, which is taken to be before any commit.
+    pub fn assume(session: &Session, project: &Project, files: Snapshot) -> Result<Self> {
+        let file = Self::file(session, project);
+        store::save(&file, &files)?;
+        store::open_to_append(&file)?.set_modified(UNIX_EPOCH).at(&file)?;
+        Ok(Self { files, at: None })
+    }
+
+    fn file(session: &Session, project: &Project) -> PathBuf {
+        file("baseline", session, project)
     }
 }
 
 /// A record that cannot be understood counts as none: it serves one turn, and must not outlast it as an error.
 fn load<T: Format>(file: &Path) -> Result<Option<T>> {
     Ok(store::read(file)?.and_then(|bytes| store::decode(file, &bytes).ok()))
-}
-
-fn save<T: Format>(file: &Path, body: &T) -> Result<()> {
-    let bytes = store::encode(file, body)?;
-    if store::read(file)?.is_some_and(|stored| stored == bytes) {
-        return Ok(());
-    }
-    store::make_private_parent(file)?;
-    store::write_atomically(file, &bytes)
 }
 
 /// A session can move between worktrees, and has a turn in each.

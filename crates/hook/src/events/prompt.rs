@@ -1,5 +1,7 @@
 //! A turn begins: the owner's unsaved work is copied before the agent can run anything that the guard cannot read.
 
+use std::sync::LazyLock;
+
 use bearing_model::Reply;
 use bearing_model::text::shortened;
 use bearing_workspace::checkpoint::{Cause, Checkpoints, Wanted};
@@ -13,18 +15,14 @@ use crate::{message, turn};
 pub fn handle(hook: &Hook) -> Result<Reply> {
     let (Some(dirs), Some(session)) = (hook.state(), hook.session()) else { return Ok(Reply::default()) };
     let project = &hook.project;
-    let status = || project.git.as_ref().map(|_| project.git().status_with_ignored(&[]));
-    let (status, beginning) = parallel::join(status, || turn::beginning(hook));
-    let mark = |status| beginning?.map_or(Ok(()), |turn| turn.mark(status));
-    // Outside git, and with no git, nothing says which files are unsaved.
-    let (marked, notice) = match &status {
-        None | Some(Err(Error::NoGit(_))) => (mark(None), Ok(None)),
-        Some(Err(error)) => (mark(None), Ok(Some(message::no_checkpoint(&error.to_string())))),
-        Some(Ok(status)) => {
-            let (mark, copy) = (|| mark(Some(status)), || copy_unsaved(project, dirs, &session, status));
-            if status.changed.len() < parallel::MANY { (mark(), copy()) } else { parallel::join(mark, copy) }
-        }
+    let status = LazyLock::new(|| project.git.as_ref().map(|_| project.git().status_with_ignored(&[])));
+    let copy = || match &*status {
+        // Outside git, and with no git, nothing says which files are unsaved.
+        None | Some(Err(Error::NoGit(_))) => Ok(None),
+        Some(Err(error)) => Ok(Some(message::no_checkpoint(&error.to_string()))),
+        Some(Ok(status)) => copy_unsaved(project, dirs, &session, status),
     };
+    let (notice, marked) = parallel::join(copy, || turn::mark(hook, || status.as_ref()?.as_ref().ok()));
     let notice = notice?;
     marked?;
     Ok(Reply { notice: notice.filter(|text| session.is_news(text)), ..Reply::default() })

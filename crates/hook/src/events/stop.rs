@@ -68,7 +68,7 @@ fn missed_baseline(hook: &Hook, session: &Session, files: &Snapshot) -> Result<B
     let calls = journal.calls.iter().filter(|call| Some(call.start.at) >= since);
     let written: HashSet<_> = calls.flat_map(Call::written).collect();
     let files = files.without_edits(|path| written.contains(hook.project.root.join(path).as_path()));
-    Baseline::assume(files, session, &hook.project)
+    Baseline::assume(session, &hook.project, files)
 }
 
 fn judge(hook: &Hook, work: &Work<'_>, stop: &Stop<'_>) -> Closeout {

@@ -6,11 +6,13 @@ use bearing_model::StoredPath;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, Checkpoint, Checkpoints, Shelf, Wanted, hash, pages};
+use super::{Cause, Checkpoint, Checkpoints, Shelf, Wanted, pages};
 use crate::{Result, store};
 
 /// Discards add to the known pages until the next prompt, up to this many.
 const MOST_KNOWN_PAGES: usize = 20_000;
+/// Checkpoints that add less than this are pruned by their number before their size matters.
+const LARGEST_UNCOUNTED: u64 = 256 << 10;
 
 #[derive(Debug)]
 pub struct Saved {
@@ -24,10 +26,7 @@ pub struct Saved {
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Cache {
     pages: pages::Known,
-    /// Of the newest checkpoint's cause and content.
-    newest: String,
-    newest_id: u64,
-    /// Bytes stored since the last pruning.
+    /// Bytes stored since the last pruning, leaving out small checkpoints.
     added: u64,
 }
 
@@ -49,9 +48,7 @@ impl Draft<'_> {
             return Ok(());
         }
         self.added += content.len() as u64;
-        let file = self.shelf.object(name);
-        store::make_private_parent(&file)?;
-        store::write_atomically(&file, content)
+        store::write_private(&self.shelf.object(name), content)
     }
 }
 
@@ -71,48 +68,52 @@ impl Checkpoints {
         let (pages, items) = Default::default();
         let checkpoint = Checkpoint { id: 0, at: Timestamp::UNIX_EPOCH, root, cause, pages, items, left_out };
         let mut draft = Draft { shelf: &self.shelf, checkpoint, added: 0 };
-        let reusable = draft.add_files(&wanted.files, &cache.pages)?;
+        let (reusable, spared) = draft.add_files(&wanted.files, &cache.pages)?;
         draft.add_staged(&wanted.staged)?;
         draft.add_refs(&wanted.dropped)?;
         let Draft { checkpoint: mut new, added, .. } = draft;
         if new.pages.is_empty() && new.items.is_empty() {
             return Ok(Saved { id: None, left_out: new.left_out });
         }
+        let is_new = self.shelve(&mut new)?;
 
-        let has_learnt = cache.learn(reusable, &new.cause);
-        let listed = store::encode(&cache_file, &new)?;
-        let digest = hash(&listed);
-        let is_new = digest != cache.newest || !matches!(self.get(cache.newest_id), Ok(Some(_)));
-        if is_new {
-            (new.id, new.at) = (self.shelf.ids().last().map_or(1, |last| last + 1), Timestamp::now());
-            store::save(&self.shelf.list_file(new.id), &new)?;
-            (cache.newest, cache.newest_id) = (digest, new.id);
-            cache.added += added + listed.len() as u64;
-        }
+        cache.learn(reusable, &new.cause);
+        cache.added += added;
         let is_due = is_new && self.shelf.is_due(new.id, cache.added);
         if is_due {
             cache.added = 0;
         }
-        if is_new || has_learnt {
+        if is_due || added > LARGEST_UNCOUNTED || spared.is_worth_saving(cache.pages.len()) {
             store::save(&cache_file, &cache)?;
         }
         if is_due {
             // The checkpoint is saved all the same, and the daily sweep reports what is wrong.
             let _ = self.shelf.prune();
         }
-        Ok(Saved { id: Some(cache.newest_id), left_out: new.left_out })
+        Ok(Saved { id: Some(new.id), left_out: new.left_out })
+    }
+
+    /// Gives a checkpoint the next number and returns true, or the newest one's number if that holds the same.
+    fn shelve(&self, new: &mut Checkpoint) -> Result<bool> {
+        let ids = self.shelf.ids();
+        let next = ids.last().map_or(1, |last| last + 1);
+        if let Some(Ok(newest)) = self.among(ids).next() {
+            (new.id, new.at) = (newest.id, newest.at);
+            if *new == newest {
+                return Ok(false);
+            }
+        }
+        (new.id, new.at) = (next, Timestamp::now());
+        store::save(&self.shelf.list_file(next), new).map(|()| true)
     }
 }
 
 impl Cache {
-    /// Returns whether any of the pages is news.
-    fn learn(&mut self, pages: pages::Known, cause: &Cause) -> bool {
-        let has_learnt = pages.keys().any(|key| !self.pages.contains_key(key));
+    fn learn(&mut self, pages: pages::Known, cause: &Cause) {
         // A prompt sees every unsaved file, so what it does not see is stale.
         if *cause == Cause::Prompt || self.pages.len() > MOST_KNOWN_PAGES {
             self.pages.clear();
         }
         self.pages.extend(pages);
-        has_learnt
     }
 }

@@ -11,7 +11,7 @@ mod restore;
 mod staged;
 mod wanted;
 
-use std::fs::File;
+use std::fs::{DirEntry, File};
 use std::path::{Path, PathBuf};
 
 use bearing_model::StoredPath;
@@ -29,7 +29,7 @@ use crate::{Dirs, GitDirs, Project, Result, Stat, store};
 
 const FOLDER: &str = "checkpoints";
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Checkpoint {
     pub id: u64,
     pub at: Timestamp,
@@ -116,7 +116,11 @@ impl Checkpoints {
 
     /// This checkout's, and those of worktrees that are gone, newest first.
     pub fn list(&self) -> impl Iterator<Item = Result<Checkpoint>> {
-        let all = self.shelf.ids().into_iter().rev().filter_map(|id| self.get(id).transpose());
+        self.among(self.shelf.ids())
+    }
+
+    fn among(&self, ids: Vec<u64>) -> impl Iterator<Item = Result<Checkpoint>> {
+        let all = ids.into_iter().rev().filter_map(|id| self.get(id).transpose());
         all.filter(|loaded| !loaded.as_ref().is_ok_and(|it| *it.root != *self.root && it.root.exists()))
     }
 
@@ -128,8 +132,9 @@ impl Checkpoints {
 impl Shelf {
     /// Oldest first.
     fn ids(&self) -> Vec<u64> {
-        let id = |file: &PathBuf| file.file_stem()?.to_str()?.parse().ok();
-        let mut ids: Vec<u64> = store::children(&self.0.join("lists")).iter().filter_map(id).collect();
+        let id = |file: DirEntry| file.file_name().to_str()?.strip_suffix(".json")?.parse().ok();
+        let mut ids: Vec<u64> =
+            self.0.join("lists").read_dir().into_iter().flatten().flatten().filter_map(id).collect();
         ids.sort_unstable();
         ids
     }

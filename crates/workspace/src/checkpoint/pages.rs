@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::capture::Draft;
 use super::{Item, Kind, Shelf, content_of, hash};
-use crate::stamp::Stat;
+use crate::stamp::{Spared, Stat};
 use crate::{Error, Result, store};
 
 /// About one file in this many ends a page.
@@ -40,24 +40,24 @@ impl Shelf {
 }
 
 impl Draft<'_> {
-    /// Returns the pages that can be used again.
-    pub(super) fn add_files(&mut self, files: &[File], known: &Known) -> Result<Known> {
-        let (started, mut reusable) = (SystemTime::now(), Known::new());
+    /// Returns the pages that can be used again, and the reading that the new ones among them would spare.
+    pub(super) fn add_files(&mut self, files: &[File], known: &Known) -> Result<(Known, Spared)> {
+        let (started, mut reusable, mut spared) = (SystemTime::now(), Known::new(), Spared::default());
         for files in files.chunk_by(share_a_page) {
             let key = key_of(files);
-            let (page, is_whole) = match known.get(&key).filter(|(name, size)| self.shelf.holds(name, *size)) {
-                Some(page) => (page.clone(), true),
-                None => match self.copy(files)? {
-                    items if items.is_empty() => continue,
-                    items => (self.store(&items)?, items.len() == files.len()),
-                },
-            };
-            self.checkpoint.pages.push(page.0.clone());
-            if is_whole && files.iter().all(|(_, file)| file.stamp.is_settled(started)) {
+            if let Some(page @ (name, _)) = known.get(&key).filter(|(name, size)| self.shelf.holds(name, *size)) {
+                self.checkpoint.pages.push(name.clone());
+                reusable.insert(key, page.clone());
+                continue;
+            }
+            let items = self.copy(files)?;
+            let can_be_reused = items.len() == files.len() && files.iter().all(|(_, it)| it.stamp.is_settled(started));
+            if let Some(page) = self.add_page(items)?.filter(|_| can_be_reused) {
+                files.iter().for_each(|(_, file)| spared.add(file.stamp));
                 reusable.insert(key, page);
             }
         }
-        Ok(reusable)
+        Ok((reusable, spared))
     }
 
     fn copy(&mut self, files: &[File]) -> Result<Vec<Item>> {
@@ -74,11 +74,15 @@ impl Draft<'_> {
         Ok(items)
     }
 
-    fn store(&mut self, items: &[Item]) -> Result<(String, u64)> {
-        let listed = store::encode(&self.shelf.objects(), &Page { items: items.to_vec() })?;
+    fn add_page(&mut self, items: Vec<Item>) -> Result<Option<(String, u64)>> {
+        if items.is_empty() {
+            return Ok(None);
+        }
+        let listed = store::encode(&self.shelf.objects(), &Page { items })?;
         let name = hash(&listed) + ".json";
         self.put(&name, &listed)?;
-        Ok((name, listed.len() as u64))
+        self.checkpoint.pages.push(name.clone());
+        Ok(Some((name, listed.len() as u64)))
     }
 }
 

@@ -33,7 +33,8 @@ impl<'a> Git<'a> {
         for name in REDIRECTIONS {
             git.env_remove(name);
         }
-        git.stdin(Stdio::null());
+        // Loading a locale is a tenth of a quick git's time, and its messages become part of Bearing's.
+        git.env("LC_ALL", "C").stdin(Stdio::null());
         git
     }
 

@@ -8,12 +8,8 @@ use bearing_model::StoredPath;
 use serde::{Deserialize, Serialize};
 
 use super::{Blob, pairs};
-use crate::stamp::Stamp;
+use crate::stamp::{Spared, Stamp};
 use crate::{Result, store};
-
-/// Opening a file costs as much as hashing this many bytes, and so does storing this many ids.
-const OPENING_BYTES: u64 = 8 << 10;
-const OPENING_IDS: u64 = 16;
 
 /// A tracked file that git has been told not to look at.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,8 +38,7 @@ pub struct Cache {
     file: Option<PathBuf>,
     old: Known,
     new: Known,
-    /// How much reading a save would spare the next run, in bytes.
-    learnt: u64,
+    spared: Spared,
     started: SystemTime,
     saved: Instant,
 }
@@ -53,14 +48,14 @@ impl Cache {
     pub fn load(file: Option<PathBuf>) -> Self {
         let old: Known = file.as_deref().and_then(|file| store::load(file).ok()?).unwrap_or_default();
         let new = Known { ids: HashMap::with_capacity(old.ids.len()), ..Known::default() };
-        Self { file, old, new, learnt: 0, started: SystemTime::now(), saved: Instant::now() }
+        Self { file, old, new, spared: Spared::default(), started: SystemTime::now(), saved: Instant::now() }
     }
 
     /// Does nothing while reading a few files again is cheaper than writing all the ids.
     pub fn save(&mut self) {
-        let cost = self.new.ids.len() as u64 * OPENING_BYTES / OPENING_IDS;
-        let is_mostly_stale = self.old.ids.len() > self.new.ids.len();
-        let is_worthwhile = self.learnt > cost || is_mostly_stale || self.new.unwatched != self.old.unwatched;
+        let (used, stale) = (self.new.ids.len(), self.old.ids.len());
+        let is_worthwhile =
+            self.spared.is_worth_saving(used) || stale > used || self.new.unwatched != self.old.unwatched;
         if let Some(file) = self.file.as_deref().filter(|_| is_worthwhile) {
             let _ = store::save(file, &self.new);
         }
@@ -75,7 +70,7 @@ impl Cache {
     pub fn learn(&mut self, stamp: Stamp, id: String) -> String {
         if stamp.is_settled(self.started) {
             self.new.ids.insert(stamp, id.clone());
-            self.learnt += OPENING_BYTES + stamp.size();
+            self.spared.add(stamp);
         }
         // A hook that runs out of time leaves the next one less to read.
         if self.saved.elapsed() > Duration::from_secs(1) {

@@ -97,8 +97,13 @@ pub fn remove(path: &Path) -> Result<()> {
 
 /// Replaces a file so that readers see the old content or the new. A link is written through, and the mode is kept.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let target = path.is_symlink().then(|| path.canonicalize().ok()).flatten().unwrap_or_else(|| path.to_owned());
     draft(&target, bytes).and_then(|draft| Ok(draft.persist(&target)?)).map(drop).at(path)
+}
+
+/// Replaces a file of Bearing's own, making its folders if need be.
+pub fn write_private(path: &Path, bytes: &[u8]) -> Result<()> {
+    write_atomically(path, bytes).or_else(|_| make_private_parent(path).and_then(|()| write_atomically(path, bytes)))
 }
 
 /// Makes a file that is whole or not there at all, and never replaces one.

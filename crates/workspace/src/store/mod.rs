@@ -55,8 +55,7 @@ pub fn encode<T: Format>(path: &Path, body: &T) -> Result<Vec<u8>> {
 
 /// Writes a file of Bearing's own, in folders that only the user can enter.
 pub fn save<T: Format>(path: &Path, body: &T) -> Result<()> {
-    make_private_parent(path)?;
-    write_atomically(path, &encode(path, body)?)
+    write_private(path, &encode(path, body)?)
 }
 
 /// Loads, changes and saves under a lock, so that parallel hooks lose no update.
