@@ -16,6 +16,7 @@ const LARGEST_FILE: u64 = 4 << 20;
 const KEPT_FOR: SignedDuration = SignedDuration::from_hours(90 * 24);
 const LONGEST_TEXT: usize = 1000;
 const MOST_FINDINGS: usize = 10;
+const MOST_NAMES: usize = 10;
 /// A second hook's copy of an event is looked for this far back.
 const TAIL: u64 = 64 << 10;
 
@@ -109,7 +110,8 @@ pub(crate) fn stored_target(finding: &Finding) -> String {
     if target.len() <= LONGEST_TEXT {
         return mask(target).into_owned();
     }
-    format!("{} #{}", excerpt(target, LONGEST_TEXT / 4), store::key(target.as_bytes()))
+    let first: String = target.split_inclusive(' ').take(MOST_NAMES).collect();
+    format!("{} #{}", excerpt(first.trim_end(), LONGEST_TEXT / 4), store::key(target.as_bytes()))
 }
 
 /// The start of a text, masked. It is masked before it is cut, because half a token would not be recognised.

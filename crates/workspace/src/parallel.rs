@@ -1,11 +1,11 @@
 //! Uses the other cores while git runs, and for work that grows with the number of uncommitted files.
 
 use std::sync::{Mutex, PoisonError};
-use std::{panic, thread};
+use std::{iter, panic, thread};
 
-/// With fewer items than this, a thread costs more than it saves.
-const MANY: usize = 256;
-const MOST_THREADS: usize = 4;
+const BATCH: usize = 64;
+const ITEMS_WORTH_A_THREAD: usize = 256;
+const MOST_HELPERS: usize = 3;
 
 /// Runs `here` on this thread and `aside` on another, or afterwards if no thread can be had.
 pub fn join<A, B: Send>(here: impl FnOnce() -> A, aside: impl Fn() -> B + Sync) -> (A, B) {
@@ -19,16 +19,22 @@ pub fn join<A, B: Send>(here: impl FnOnce() -> A, aside: impl Fn() -> B + Sync) 
     })
 }
 
-/// Hands out the items in batches, so that a thread that starts late, or not at all, delays nothing.
-pub(crate) fn for_each<T: Send>(items: &mut [T], work: impl Fn(&mut T) + Sync) {
-    let helpers = (items.len() / MANY).min(MOST_THREADS - 1);
-    let batches = Mutex::new(items.chunks_mut(MANY / 4));
+/// Maps in order. Items are handed out in batches, so that a thread that starts late, or not at all, delays nothing.
+pub(crate) fn filter_map<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> Option<U> + Sync) -> Vec<U> {
+    let mut results: Vec<Option<U>> = iter::repeat_with(|| None).take(items.len()).collect();
+    let batches = Mutex::new(items.chunks(BATCH).zip(results.chunks_mut(BATCH)));
     let next = || batches.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let drain = || std::iter::from_fn(next).flatten().for_each(&work);
+    let drain = || {
+        let pairs = iter::from_fn(next).flat_map(|(items, results)| items.iter().zip(results));
+        pairs.for_each(|(item, result)| *result = work(item));
+    };
     thread::scope(|scope| {
-        for _ in 0..helpers {
+        for _ in 0..(items.len() / ITEMS_WORTH_A_THREAD).min(MOST_HELPERS) {
             let _ = thread::Builder::new().spawn_scoped(scope, drain);
         }
         drain();
     });
+    // Unlike `flatten`, this keeps the allocation.
+    #[expect(clippy::filter_map_identity)]
+    results.into_iter().filter_map(|result| result).collect()
 }

@@ -1,12 +1,13 @@
 //! What a file's metadata says about it, so that a file that was not written need not be read.
 
 use std::fs::Metadata;
+use std::os::fd::AsFd;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use jiff::Timestamp;
-use rustix::fs::{FileType, RawMode};
+use rustix::fs::{AtFlags, CWD, FileType, RawMode, statat};
 use serde::{Deserialize, Serialize};
 
 /// Tells one state of a file from the next. No program can set the change time back.
@@ -50,7 +51,14 @@ pub struct Stat {
 
 impl Stat {
     pub fn at(path: &Path) -> Option<Self> {
-        path.symlink_metadata().ok().as_ref().map(Self::of)
+        Self::below(CWD, path)
+    }
+
+    /// Spares the kernel the walk to a folder that is already open.
+    pub(crate) fn below(folder: impl AsFd, path: &Path) -> Option<Self> {
+        let it = statat(folder, path, AtFlags::SYMLINK_NOFOLLOW).ok()?;
+        let times = [(it.st_mtime as _, it.st_mtime_nsec as _), (it.st_ctime as _, it.st_ctime_nsec as _)];
+        Some(Self { stamp: Stamp(it.st_ino as _, it.st_size as _, times[0], times[1]), mode: it.st_mode as _ })
     }
 
     pub fn of(file: &Metadata) -> Self {

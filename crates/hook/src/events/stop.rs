@@ -34,13 +34,12 @@ pub fn handle(hook: &Hook, ending: Ending) -> Result<Reply> {
         changes => {
             let journey = &crate::journey::view(project, dirs, &files, changes)?;
             let work = Work { changes, checks: &receipts.standings(&files), checks_before: &turn.checks, journey };
-            judge(
-                hook,
-                &work,
-                &Stop { ending, sent_back: &turn.sent_back, files: &files.key(), bearing: &hook.bearing() },
-            )
+            let files = &files.key(changes.iter().map(|change| change.path.as_path()));
+            judge(hook, &work, &Stop { ending, sent_back: &turn.sent_back, files, bearing: &hook.bearing() })
         }
     };
+    // The process is about to end, and freeing thousands of files' entries one by one takes milliseconds.
+    std::mem::forget((files, baseline, receipts));
 
     turn.phase = if ending == Ending::BackgroundPending { Phase::Open } else { Phase::Over };
     if let Closeout::SendBack { situation, .. } = &closeout {

@@ -1,5 +1,6 @@
 //! Makes a checkpoint.
 
+use std::fs::File;
 use std::os::unix::ffi::OsStrExt;
 
 use bearing_model::StoredPath;
@@ -11,6 +12,8 @@ use crate::{Result, store};
 
 /// Discards add to the known pages until the next prompt, up to this many.
 const MOST_KNOWN_PAGES: usize = 20_000;
+/// A checkout's newest checkpoint is looked for among this many, some of which are other worktrees'.
+const RECENT: u64 = 16;
 /// Checkpoints that add less than this are pruned by their number before their size matters.
 const LARGEST_UNCOUNTED: u64 = 256 << 10;
 
@@ -59,7 +62,7 @@ impl Checkpoints {
         if wanted.is_empty() {
             return Ok(Saved { id: None, left_out: wanted.left_out });
         }
-        let _held = self.shelf.lock()?;
+        let lock = self.shelf.lock()?;
         let cache_file = self.shelf.caches().join(store::key(self.root.as_os_str().as_bytes()));
         // A cache that cannot be read only costs time.
         let mut cache: Cache = store::load(&cache_file).ok().flatten().unwrap_or_default();
@@ -75,7 +78,7 @@ impl Checkpoints {
         if new.pages.is_empty() && new.items.is_empty() {
             return Ok(Saved { id: None, left_out: new.left_out });
         }
-        let is_new = self.shelve(&mut new)?;
+        let is_new = self.shelve(&mut new, &lock)?;
 
         cache.learn(reusable, &new.cause);
         cache.added += added;
@@ -94,17 +97,19 @@ impl Checkpoints {
     }
 
     /// Gives a checkpoint the next number and returns true, or the newest one's number if that holds the same.
-    fn shelve(&self, new: &mut Checkpoint) -> Result<bool> {
-        let ids = self.shelf.ids();
-        let next = ids.last().map_or(1, |last| last + 1);
-        if let Some(Ok(newest)) = self.among(ids).next() {
+    fn shelve(&self, new: &mut Checkpoint, lock: &File) -> Result<bool> {
+        let last = self.shelf.last_id(lock);
+        if let Some(Ok(newest)) = self.among(last.saturating_sub(RECENT)..=last).next() {
             (new.id, new.at) = (newest.id, newest.at);
             if *new == newest {
                 return Ok(false);
             }
         }
-        (new.id, new.at) = (next, Timestamp::now());
-        store::save(&self.shelf.list_file(next), new).map(|()| true)
+        (new.id, new.at) = (last + 1, Timestamp::now());
+        store::save(&self.shelf.list_file(new.id), new)?;
+        // Without it the next checkpoint only takes longer.
+        let _ = lock.set_len(new.id);
+        Ok(true)
     }
 }
 

@@ -116,11 +116,11 @@ impl Checkpoints {
 
     /// This checkout's, and those of worktrees that are gone, newest first.
     pub fn list(&self) -> impl Iterator<Item = Result<Checkpoint>> {
-        self.among(self.shelf.ids())
+        self.among(self.shelf.ids().into_iter())
     }
 
-    fn among(&self, ids: Vec<u64>) -> impl Iterator<Item = Result<Checkpoint>> {
-        let all = ids.into_iter().rev().filter_map(|id| self.get(id).transpose());
+    fn among(&self, ids: impl DoubleEndedIterator<Item = u64>) -> impl Iterator<Item = Result<Checkpoint>> {
+        let all = ids.rev().filter_map(|id| self.get(id).transpose());
         all.filter(|loaded| !loaded.as_ref().is_ok_and(|it| *it.root != *self.root && it.root.exists()))
     }
 
@@ -137,6 +137,13 @@ impl Shelf {
             self.0.join("lists").read_dir().into_iter().flatten().flatten().filter_map(id).collect();
         ids.sort_unstable();
         ids
+    }
+
+    /// The lock file's length is a hint, which spares listing hundreds of files. Zero if there is no checkpoint.
+    fn last_id(&self, lock: &File) -> u64 {
+        let is_last = |&id: &u64| self.list_file(id).exists() && !self.list_file(id + 1).exists();
+        let hint = lock.metadata().ok().map(|lock| lock.len());
+        hint.filter(is_last).or_else(|| self.ids().pop()).unwrap_or(0)
     }
 
     fn list_file(&self, id: u64) -> PathBuf {

@@ -2,11 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
+use std::fs::File;
+use std::mem::replace;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use super::{Git, with_paths};
-use crate::{Result, Stat, parallel};
+use crate::{IoContext, Result, Stat, parallel};
+
+const NO_MODE: &[u8] = b"000000";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Status {
@@ -68,14 +72,22 @@ impl Git<'_> {
     fn status_with(&self, options: &[&str], paths: &[&Path], meanwhile: impl FnOnce()) -> Result<Status> {
         let fixed = ["status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "-uall"];
         let args = with_paths(&[&fixed[..], &["--ignore-submodules=none"], options].concat(), paths.iter().copied());
-        let mut status = Status::default();
-        let (output, mut start) = (self.run(&args, &[], meanwhile)?, 0);
-        for end in memchr::memchr_iter(0, &output) {
-            status.read(output.get(start..end).unwrap_or_default());
-            start = end + 1;
-        }
-        parallel::for_each(&mut status.changed, |changed| changed.file = Stat::at(&self.root.join(&changed.path)));
-        Ok(status)
+        let output = self.run(&args, &[], meanwhile)?;
+        let mut start = 0;
+        let records = memchr::memchr_iter(0, &output).filter_map(|end| output.get(replace(&mut start, end + 1)..end));
+        let records: Vec<&[u8]> = records.collect();
+        let header = |name: &str, none: &str| {
+            let mut headers = records.iter().map_while(|record| record.strip_prefix(b"# "));
+            headers.find_map(|it| it.strip_prefix(name.as_bytes())).map(text).filter(|value| value != none)
+        };
+        let root = File::open(self.root).at(self.root)?;
+        let changed = parallel::filter_map(&records, |record| {
+            let (path, state) = entry(record)?;
+            let path = Path::new(OsStr::from_bytes(path.strip_suffix(b"/").unwrap_or(path)));
+            Some(Changed { path: path.to_owned(), state, file: Stat::below(&root, path) })
+        });
+        let (head, branch) = (header("branch.oid ", "(initial)"), header("branch.head ", "(detached)"));
+        Ok(Status { head, branch, upstream: header("branch.upstream ", ""), changed })
     }
 }
 
@@ -89,44 +101,45 @@ impl Status {
         }
         self.changed.extend(edits.into_values());
     }
+}
 
-    fn read(&mut self, record: &[u8]) {
-        let columns = match record.first() {
-            Some(b'1') => 9,
-            Some(b'u') => 11,
-            Some(b'#') => 3,
-            _ => 2,
-        };
-        let fields: Vec<&[u8]> = record.splitn(columns, |&byte| byte == b' ').collect();
-        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        let object = |id: &[u8]| id.iter().any(|&digit| digit != b'0').then(|| text(id));
-        let (path, state) = match *fields.as_slice() {
-            [b"#", b"branch.oid", id] => return self.head = (id != b"(initial)").then(|| text(id)),
-            [b"#", b"branch.head", name] => return self.branch = (name != b"(detached)").then(|| text(name)),
-            [b"#", b"branch.upstream", name] => return self.upstream = Some(text(name)),
-            [b"?", path] => (path, State::Untracked),
-            [b"!", path] => (path, State::Ignored),
-            [b"1", &[index, tree], kind, head_mode, _, tree_mode, head, indexed, path] => {
-                let state = State::Tracked {
-                    staged: index != b'.',
-                    unstaged: tree != b'.',
-                    deleted: tree_mode == b"000000",
-                    submodule: kind.starts_with(b"S"),
-                    committed: u32::from_str_radix(&text(head_mode), 8).ok().zip(object(head)),
-                    indexed: object(indexed),
-                };
-                (path, state)
-            }
-            [b"u", _, kind, _, _, _, tree_mode, _, _, _, path] => {
-                let (deleted, submodule) = (tree_mode == b"000000", kind.starts_with(b"S"));
-                (
-                    path,
-                    State::Tracked { staged: true, unstaged: true, deleted, submodule, committed: None, indexed: None },
-                )
-            }
-            _ => return,
-        };
-        let path = OsStr::from_bytes(path.strip_suffix(b"/").unwrap_or(path));
-        self.changed.push(Changed { path: path.into(), state, file: None });
+/// A record's path and state; `None` for a header.
+fn entry(record: &[u8]) -> Option<(&[u8], State)> {
+    let object = |id: &[u8]| id.iter().any(|&digit| digit != b'0').then(|| text(id));
+    Some(match record {
+        [b'?', b' ', path @ ..] => (path, State::Untracked),
+        [b'!', b' ', path @ ..] => (path, State::Ignored),
+        [b'1', b' ', index, tree, b' ', rest @ ..] => {
+            let ([kind, head_mode, _, tree_mode, head, indexed], path) = columns(rest)?;
+            let state = State::Tracked {
+                staged: *index != b'.',
+                unstaged: *tree != b'.',
+                deleted: tree_mode == NO_MODE,
+                submodule: kind.starts_with(b"S"),
+                committed: u32::from_str_radix(str::from_utf8(head_mode).ok()?, 8).ok().zip(object(head)),
+                indexed: object(indexed),
+            };
+            (path, state)
+        }
+        [b'u', b' ', rest @ ..] => {
+            let ([_, kind, _, _, _, tree_mode, _, _, _], path) = columns(rest)?;
+            let (deleted, submodule) = (tree_mode == NO_MODE, kind.starts_with(b"S"));
+            (path, State::Tracked { staged: true, unstaged: true, deleted, submodule, committed: None, indexed: None })
+        }
+        _ => return None,
+    })
+}
+
+/// The first columns, and the rest.
+fn columns<const N: usize>(mut rest: &[u8]) -> Option<([&[u8]; N], &[u8])> {
+    let mut columns = [rest; N];
+    for column in &mut columns {
+        *column = rest.split_off(..memchr::memchr(b' ', rest)?)?;
+        rest.split_off_first();
     }
+    Some((columns, rest))
+}
+
+fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
 }

@@ -12,7 +12,7 @@ mod take;
 mod walk;
 
 use std::cell::LazyCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use bearing_model::StoredPath;
@@ -89,7 +89,7 @@ impl Camera {
 
     pub fn take(&mut self, project: &Project, status: Option<&Status>) -> Result<Snapshot> {
         let snapshot = take::project(project, status, &mut self.0)?;
-        self.0.save();
+        self.0.finish();
         Ok(snapshot)
     }
 }
@@ -131,9 +131,12 @@ impl Snapshot {
         Self { head: self.head.clone(), dirty: kept.map(|(path, dirty)| (path.clone(), dirty.clone())).collect() }
     }
 
-    /// A short name that needs no git. Unlike the fingerprint, it also changes with a commit.
-    pub fn key(&self) -> String {
-        store::key(&serde_json::to_vec(self).unwrap_or_default())
+    /// A short name for what is at these paths, which needs no git. It also changes with a commit.
+    pub fn key<'a>(&self, paths: impl Iterator<Item = &'a Path>) -> String {
+        let at = |path: &Path| path.ancestors().find_map(|above| self.dirty.get_key_value(&above.to_owned().into()));
+        store::key(
+            &serde_json::to_vec(&(&self.head, paths.filter_map(at).collect::<BTreeSet<_>>())).unwrap_or_default(),
+        )
     }
 
     /// Whether the path exists here and not in HEAD.
@@ -149,6 +152,10 @@ impl Snapshot {
 
 /// Whether Bearing writes this path, which is relative to the root. Recording a result must not make it stale.
 pub fn is_own_output(path: &Path) -> bool {
+    // Most paths are told by their first letter, which is far quicker than by their first component.
+    if !matches!(path.as_os_str().as_encoded_bytes(), [b'd' | b'.', ..]) {
+        return false;
+    }
     let in_journey = path.strip_prefix(PLANS_DIR).is_ok_and(|below| {
         let mut parts = below.iter();
         parts.next().is_some_and(|folder| starts_with_date(folder.as_encoded_bytes())) && parts.next().is_some()

@@ -67,7 +67,7 @@ fn suspects(project: &Project, git: &GitDirs, status: &Status, cache: &mut Cache
             suspect.committed = committed.get(&suspect.path).cloned();
         }
     }
-    for Unwatched { path, indexed, optional } in cache.unwatched(git.own.join("index"), || unwatched(project))? {
+    for Unwatched { path, indexed, optional } in cache.unwatched(&git.own.join("index"), || unwatched(project))? {
         let suspect = Suspect::on_disk(project, path.0, Some(indexed));
         suspects.extend((!optional || suspect.file.is_some()).then_some(suspect));
     }
