@@ -49,7 +49,8 @@ fn guarded_turn(site: &Site) {
     let settings = "\n[[check]]\nname = 'lint'\nrun = 'true'\n\n[guard]\nadvise = ['data.migrate']\n";
     site.write("bearing.toml", site.read("bearing.toml").replace("npm test", "true") + settings);
     site.at_terminal(&["approve"], "y\n");
-    site.sh("git switch -qc work; git commit -qam settings; echo idea > notes.md; sleep 0.1");
+    // Caches are kept only for files that take a while to read.
+    site.sh("git switch -qc work; git commit -qam settings; seq 100000 > notes.md; sleep 0.1");
     hook(site, "prompt", json!({ "prompt": "Go on." }));
     for (command, extent) in [("npm publish", "--always"), ("terraform destroy", "--session")] {
         hook(site, "pre-tool", call(command));
