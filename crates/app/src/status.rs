@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use bearing_model::StoredPath;
 use bearing_model::config::Check;
 use bearing_model::proof::CheckState;
 use bearing_policy::closeout::{self, Judgement, Work};
@@ -18,7 +19,7 @@ use crate::{Context, verify};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Status {
-    pub root: PathBuf,
+    pub root: StoredPath,
     pub activated: bool,
     pub in_git: bool,
     pub branch: Option<String>,
@@ -50,7 +51,7 @@ pub fn status(cx @ Context { project, dirs, .. }: &Context) -> Result<Status> {
     };
     let verified = !checks.is_empty() && checks.iter().all(|state| state.standing.is_passed());
     Ok(Status {
-        root: project.root.clone(),
+        root: project.root.clone().into(),
         activated: settings.activated,
         in_git: project.git.is_some(),
         uncommitted: git.changed.iter().filter(|changed| !is_own_output(&changed.path)).count(),

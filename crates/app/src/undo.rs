@@ -7,7 +7,7 @@ use bearing_catalogue::secrets::mask;
 use bearing_model::Facts;
 pub use bearing_workspace::checkpoint::Cause;
 use bearing_workspace::checkpoint::{Checkpoint, Checkpoints, Item, Kind, Standing, Wanted};
-use bearing_workspace::{Disk, resolved};
+use bearing_workspace::{Disk, IoContext, resolved};
 use jiff::Timestamp;
 use serde::Serialize;
 
@@ -46,7 +46,7 @@ pub struct Restored {
 
 /// Newest first.
 pub fn list(context: &Context, most: usize) -> Result<Vec<Summary>> {
-    let checkpoints = checkpoints(context);
+    let checkpoints = checkpoints(context)?;
     let mut comparison = checkpoints.comparison();
     let summaries = checkpoints.list().take(most).map(|checkpoint| {
         let checkpoint = checkpoint?;
@@ -67,14 +67,14 @@ pub fn restore(context: &Context, choice: &Choice) -> Result<Restored> {
         let cause = format!("{} is in the way of a saved file", shown(&obstacle, &context.project.root));
         return Err(Refusal::new(cause, "Move it aside and run this again").into());
     }
-    let contents = checkpoints(context).contents(missing)?;
+    let contents = checkpoints(context)?.contents(missing)?;
     let replaced_saved_as = save_replaced(context, checkpoint.id, contents.items())?;
     let restored = Standing { holds, missing: contents.restore()? };
     Ok(Restored { from: summary(context, &checkpoint, &restored), replaced_saved_as })
 }
 
 fn choose(context: &Context, choice: &Choice) -> Result<(Checkpoint, Standing)> {
-    let checkpoints = checkpoints(context);
+    let checkpoints = checkpoints(context)?;
     let places: Vec<PathBuf> = choice.paths.iter().map(|path| place(context, path)).collect::<Result<_>>()?;
     let is_below = |item: &Item, place: &PathBuf| item.is_file() && item.path.starts_with(place);
     let mut comparison = checkpoints.comparison();
@@ -122,14 +122,17 @@ fn save_replaced<'a>(context: &Context, of: u64, items: impl Iterator<Item = &'a
     };
     let paths: Vec<_> =
         items.filter(|item| item.is_file()).map(|item| item.path.0.clone()).filter(is_unsaved).collect();
-    let saved = checkpoints(context).save(Cause::Undo { of }, Wanted::these(&paths, Vec::new(), &disk))?;
+    let saved = checkpoints(context)?.save(Cause::Undo { of }, Wanted::these(&paths, Vec::new(), &disk))?;
     let Some(path) = saved.left_out.first() else { return Ok(saved.id) };
     let cause = format!("{} would be replaced, and no copy of it can be saved", shown(path, &context.project.root));
     Err(Refusal::new(cause, "Move it aside and run this again").into())
 }
 
-fn checkpoints(context: &Context) -> Checkpoints {
-    Checkpoints::nearest(&context.project, &context.dirs)
+fn checkpoints(context: &Context) -> Result<Checkpoints> {
+    // Checkpoints that cannot be reached must not pass for none.
+    let state = context.project.state_dir(&context.dirs);
+    state.try_exists().at(&state)?;
+    Ok(Checkpoints::nearest(&context.project, &context.dirs))
 }
 
 fn summary(context: &Context, checkpoint: &Checkpoint, standing: &Standing) -> Summary {

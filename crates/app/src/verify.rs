@@ -141,7 +141,7 @@ fn wait_for_turn(project: &Project, watch: &mut dyn Watcher) -> Result<File> {
         bail!("a check started Bearing's checks again, which would never end. Take that call out of the check");
     }
     let lock = project.make_local_dir()?.join("verify.lock");
-    if File::open(&lock).is_ok_and(|held| held.try_lock().is_err()) {
+    if store::is_locked(&lock) {
         watch.tell(Progress::Waiting);
     }
     Ok(store::lock(&lock)?)

@@ -2,6 +2,7 @@
 
 use bearing_catalogue::secrets::mask;
 use bearing_model::{Answer, Detail, Reply};
+use bearing_workspace::Error;
 
 use crate::bearing_command;
 use crate::hook::Hook;
@@ -34,7 +35,12 @@ pub fn mention_config(hook: &Hook, mut reply: Reply) -> Reply {
     let waiting = config.waiting.first().map(|entry| {
         format!("Bearing: bearing.toml loosens the guard ({entry}). To let it, run: {} approve", bearing_command())
     });
-    for news in broken.chain(waiting).filter(|text| hook.session().is_none_or(|session| session.is_news(text))) {
+    let is_homeless = hook.dirs.is_none() && hook.event().detail == Detail::SessionStart;
+    let homeless =
+        is_homeless.then(|| format!("Bearing: {}. The guard still runs, but saves no checkpoints.", Error::NoHome));
+    for news in
+        broken.chain(waiting).chain(homeless).filter(|text| hook.session().is_none_or(|session| session.is_news(text)))
+    {
         let news = mask(&news);
         if is_heard {
             reply.notice = Some(joined(reply.notice, &news));

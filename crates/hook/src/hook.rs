@@ -41,7 +41,7 @@ impl Hook {
         if let Dialog::AnnouncedUnless(name, value) = received.host.can.dialog {
             received.event.can_ask &= !is_set((name, value));
         }
-        let cwd = resolved(&received.event.cwd);
+        let cwd = resolved(&as_named_on_disk(&received.event.cwd));
         Self {
             receiver,
             kind,
@@ -105,6 +105,16 @@ impl Hook {
     pub fn render(&self, reply: &Reply) -> String {
         self.received.reply(self.kind, reply)
     }
+}
+
+/// JSON cannot spell a name that is not UTF-8, so hosts replace such bytes. The hook's own folder still has them.
+fn as_named_on_disk(path: &Path) -> PathBuf {
+    let Some(spelled) = path.to_str().filter(|it| it.contains(char::REPLACEMENT_CHARACTER)) else {
+        return path.to_owned();
+    };
+    let own = env::current_dir().unwrap_or_default();
+    let restored = |real: &Path| Some(real.join(Path::new(spelled).strip_prefix(&*real.to_string_lossy()).ok()?));
+    own.ancestors().find_map(restored).unwrap_or_else(|| path.to_owned())
 }
 
 /// A session stays in the project where it started, but may move among that project's worktrees. One that started

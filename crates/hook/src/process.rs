@@ -11,6 +11,7 @@ use bearing_hosts::Host;
 use bearing_model::{EventKind, VERSION};
 use bearing_workspace::git::children;
 use jiff::Timestamp;
+use signal_hook::consts::SIGXFSZ;
 
 use crate::events;
 use crate::failure::{self, Failure};
@@ -40,6 +41,8 @@ pub fn run(receiver: &'static Host) -> ExitCode {
     };
     // The reply names the panic, and some hosts take anything on standard error for a failure.
     panic::set_hook(Box::new(|_| {}));
+    // Past a `ulimit -f`, a write must fail instead of ending the process.
+    let _ = signal_hook::flag::register(SIGXFSZ, Arc::default());
     children::supervise();
     let job = Arc::new(Job { receiver, kind, arrived: Timestamp::now(), hook: OnceLock::new() });
     let watched = Arc::clone(&job);

@@ -13,6 +13,7 @@ use crate::{Scratch, binaries};
 
 #[derive(Debug)]
 pub struct Screen {
+    /// -1 for a process that was killed.
     pub status: i32,
     pub text: String,
 }
@@ -39,5 +40,8 @@ pub fn at_terminal(mut command: Command, typed: &str) -> Screen {
     let _ = keyboard.write_all(format!("{typed}{}", "\u{4}".repeat(8)).as_bytes());
     let mut shown = Vec::new();
     let _ = keyboard.read_to_end(&mut shown);
-    Screen { status: child.wait().unwrap().code().unwrap(), text: String::from_utf8_lossy(&shown).replace('\r', "") }
+    Screen {
+        status: child.wait().unwrap().code().unwrap_or(-1),
+        text: String::from_utf8_lossy(&shown).replace('\r', ""),
+    }
 }

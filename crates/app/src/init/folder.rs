@@ -1,10 +1,10 @@
 //! The project's files, as the ecosystems look at them.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use bearing_catalogue::paths::is_rebuildable;
+use bearing_workspace::store;
 
 pub struct Tree<'a> {
     root: &'a Path,
@@ -42,7 +42,7 @@ impl<'a> Folder<'a> {
 
     /// A file's text, which is empty if there is no such file.
     pub fn text(self, name: impl AsRef<Path>) -> String {
-        let text = fs::read_to_string(self.tree.root.join(self.path).join(name)).unwrap_or_default();
+        let text = store::text_or_nothing(&self.tree.root.join(self.path).join(name));
         text.trim_start_matches('\u{feff}').to_owned()
     }
 

@@ -22,7 +22,8 @@ pub(crate) fn on_file(cx: &Context, plan: &Plan, copied: Option<&Lineup>) -> Res
             Refusal::new(format!("There is no {}", folder.join(&wanted).display()), "Name another lineup, or none");
         return if plan.settings.lineup.is_some() { Err(missing.into()) } else { Ok(None) };
     };
-    let text = std::fs::read_to_string(&file).map_err(|cause| anyhow!("{}: {cause}", file.display()))?;
+    let text = String::from_utf8(store::read(&file)?.unwrap_or_default())
+        .map_err(|cause| anyhow!("{}: {cause}", file.display()))?;
     let lineup = Lineup::read(name, &mask(&text));
     lineup
         .map(Some)

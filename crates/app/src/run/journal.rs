@@ -76,7 +76,7 @@ impl Journal {
 /// `None` if the Journey has never been run in this checkout.
 pub fn status(cx: &Context, journey: &str) -> Result<Option<Status>> {
     // Asked first, so that a run that ends meanwhile is not taken for one that was killed.
-    let is_running = || is_held(&file_of(cx, journey));
+    let is_running = || store::is_locked(&file_of(cx, journey));
     let was_running = is_running();
     let all = entries(cx, journey)?;
     let entries = latest_run(&all);
@@ -97,7 +97,7 @@ pub fn status(cx: &Context, journey: &str) -> Result<Option<Status>> {
 
 /// Ends this checkout's run as Ctrl-C does, whichever process holds it.
 pub fn stop(cx: &Context) -> Result<()> {
-    if !is_held(&folder(cx).join(LOCK)) {
+    if !store::is_locked(&folder(cx).join(LOCK)) {
         return Err(Refusal::new("Nothing is running in this checkout", "Start it with `bearing run`").into());
     }
     Ok(store::touch(&folder(cx).join(STOP))?)
@@ -105,7 +105,7 @@ pub fn stop(cx: &Context) -> Result<()> {
 
 /// Agents must not go on with a Journey that the owner has paused or cancelled.
 pub(crate) fn stop_for(cx: &Context, journey: &str) -> Result<()> {
-    if is_held(&file_of(cx, journey)) {
+    if store::is_locked(&file_of(cx, journey)) {
         store::touch(&folder(cx).join(STOP))?;
     }
     Ok(())
@@ -113,7 +113,7 @@ pub(crate) fn stop_for(cx: &Context, journey: &str) -> Result<()> {
 
 /// A Journey cannot be deleted under its agents, nor while a lane holds the only copy of some work.
 pub(crate) fn require_idle(cx: &Context, journey: &str) -> Result<(), Refusal> {
-    if is_held(&file_of(cx, journey)) {
+    if store::is_locked(&file_of(cx, journey)) {
         return Err(Refusal::new(format!("Agents are at work on {journey}"), "Stop them with `bearing run --stop`"));
     }
     Lane::left_by(&cx.project, journey).first().map_or(Ok(()), |lane| {
@@ -167,11 +167,7 @@ fn file_of(cx: &Context, journey: &str) -> PathBuf {
     folder(cx).join(format!("{journey}.jsonl"))
 }
 
-fn is_held(path: &Path) -> bool {
-    File::open(path).is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
-}
-
-/// Tries more than once, because [`is_held`] holds the lock for a moment.
+/// Tries more than once, because [`store::is_locked`] holds the lock for a moment.
 fn take_lock(path: &Path) -> Result<File> {
     let lock = store::open_to_append(path)?;
     for _ in 0..20 {

@@ -15,7 +15,7 @@ use bearing_policy::journey::{BearingCall, changed_paths};
 use bearing_policy::{Assessment, Progress};
 use bearing_workspace::journey::{Folder, Watch};
 use bearing_workspace::session::Touch;
-use bearing_workspace::{Dirs, Project, Result};
+use bearing_workspace::{Dirs, Error, Project, Result};
 
 pub(crate) use identity::identify;
 pub(crate) use report::brief;
@@ -31,11 +31,15 @@ pub(crate) fn gate(scene: Scene<'_>, assessment: &mut Assessment, watch: &mut dy
     let owners = assessment.steps.iter().filter(|step| is_owners(&step.effect));
     let mut found: Vec<Finding> =
         owners.map(|step| Finding { fragment: step.fragment.clone(), ..Finding::new(&journey::OWNER, "") }).collect();
-    if let Some(dirs) = scene.dirs {
-        let unchecked =
-            |error| Finding::new(&unclear::FAULT, "").harming(format!("run with the Journey unchecked ({error})"));
-        found.extend(weigh(scene, dirs, assessment, watch).unwrap_or_else(|error| vec![unchecked(error)]));
-    }
+    let writes = || assessment.steps.iter().any(|step| !changed_paths(&step.effect).is_empty());
+    let weighed = match scene.dirs {
+        Some(dirs) => weigh(scene, dirs, assessment, watch),
+        None if writes() && Folder::pointer(scene.project).is_some() => Err(Error::NoHome),
+        None => Ok(Vec::new()),
+    };
+    let unchecked =
+        |error| Finding::new(&unclear::FAULT, "").harming(format!("run with the Journey unchecked ({error})"));
+    found.extend(weighed.unwrap_or_else(|error| vec![unchecked(error)]));
     for finding in found {
         watch(Progress::Found(assessment.findings.push_mut(finding)));
     }

@@ -60,7 +60,7 @@ impl Folder {
     }
 
     /// A damaged pointer is as good as none, since the next command writes it again.
-    pub(super) fn pointer(project: &Project) -> Option<String> {
+    pub fn pointer(project: &Project) -> Option<String> {
         store::load::<Pointer>(&project.local_dir().join(POINTER)).ok()?.map(|pointer| pointer.journey)
     }
 

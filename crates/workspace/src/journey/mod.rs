@@ -184,6 +184,9 @@ impl Stored {
                 ));
             }
             (_, Some(base)) if !continues(&self.folder.project, base) => {
+                if let Err(fault) = self.folder.project.git().bytes(&["rev-parse", "--git-dir"]) {
+                    return Err(Refusal::new(fault.to_string(), "Make git work here, and try again"));
+                }
                 (format!("WAITING_ON: HEAD does not descend from the Journey's base {base:.8}"), "Switch back")
             }
             _ => return Ok(()),

@@ -1,6 +1,6 @@
 //! Reading and writing files so that no crash leaves half of one, and no pipe in a file's place hangs the reader.
 
-use std::fs::{self, DirBuilder, File, Metadata, OpenOptions};
+use std::fs::{self, DirBuilder, File, Metadata, OpenOptions, TryLockError};
 use std::io::{self, ErrorKind, Read, Write};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
@@ -20,6 +20,12 @@ pub fn lock(path: &Path) -> Result<File> {
     let file = open_to_append(path)?;
     file.lock().at(path)?;
     Ok(file)
+}
+
+/// Whether a process holds the lock. Asking holds it for a moment.
+pub fn is_locked(path: &Path) -> bool {
+    let file = open(path, File::options().read(true));
+    file.is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
 }
 
 /// Opens a file of Bearing's own, making it and its folders if need be.
@@ -63,6 +69,11 @@ pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
     let mut bytes = Vec::new();
     let read = open(path, File::options().read(true)).and_then(|mut file| file.read_to_end(&mut bytes));
     Ok(if_present(read).at(path)?.map(|_| bytes))
+}
+
+/// For what is only a hint: the text, as far as it is UTF-8, and nothing if the file cannot be read.
+pub fn text_or_nothing(path: &Path) -> String {
+    String::from_utf8_lossy(&read(path).ok().flatten().unwrap_or_default()).into_owned()
 }
 
 /// Opens a regular file. A pipe or a device in its place could make reading or writing last for ever.
