@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use bearing_workspace::journey::identity::Caller;
-use bearing_workspace::{Dirs, Project, store};
-use serde_json::{Value, json};
+use bearing_workspace::{Dirs, Project};
+use serde_json::Value;
 
+use crate::making::is_stopped;
 use crate::samples::{self, HOME};
 use crate::site::{Site, has, plan};
 
@@ -24,11 +24,6 @@ fn put(site: &Site, sample: &str, place: impl AsRef<Path>) -> String {
     let text = std::fs::read_to_string(samples::folder().join(sample)).unwrap();
     site.write(place, text.replace(HOME, site.home.to_str().unwrap()));
     text
-}
-
-fn is_stopped(site: &Site, command: &str) -> bool {
-    let call = json!({ "tool_name": "Bash", "tool_input": { "command": command } });
-    site.hook("codex", "pre-tool", &site.event("PreToolUse", call)).to_string().contains("deny")
 }
 
 #[test]
@@ -68,52 +63,11 @@ fn a_closed_journey_is_shown() {
 }
 
 #[test]
-fn newer_or_damaged_approvals_are_named_and_kept_and_approve_nothing() {
-    let site = Site::bare("");
-    let file = project_state(&site).join("approvals.json");
-    let sample = put(&site, "approvals.v1.json", &file);
-    let newer = sample.replacen(r#""version":1"#, r#""version":99"#, 1);
-    for (text, cause) in [(newer, "Upgrade Bearing"), (sample.replacen(']', "", 1), "is damaged")] {
-        site.write(&file, &text);
-        assert!(is_stopped(&site, "npm publish"));
-        has(site.says("approve --list", 2), &["approvals.json", cause]);
-        assert_eq!(site.read(&file), text);
-    }
-}
-
-#[test]
 fn a_newer_config_asks_for_an_upgrade_and_loosens_nothing() {
     let site = Site::bare("");
     for unknown in ["", "unheard_of = true\n"] {
         site.write("../.config/bearing/config.toml", format!("version = 99\n{unknown}[guard]\nallow = ['release']\n"));
         has(site.says("verify", 2), &["config.toml, line 1", "format version 99", "Upgrade Bearing"]);
         assert!(is_stopped(&site, "npm publish"));
-    }
-}
-
-#[test]
-fn an_unreadable_note_of_work_counts_as_authorship() {
-    let site = Site::bare("");
-    site.write(".gitignore", "scratch/\n");
-    let project = Project::around(&site.repo);
-    let caller = Caller::new(&project, &dirs(&site), "session", None);
-    caller.note_work(&[&site.repo.join("scratch/two\nlines")]).unwrap();
-    assert!(!caller.is_author(&project));
-    let (note, _) = store::files_below(&project_state(&site), 1).unwrap().remove(0);
-    for text in ["{\"version\":99,\"paths\":[]}\n", "{\"version\":1,\"pa"] {
-        site.write(&note, text);
-        assert!(caller.is_author(&project));
-    }
-}
-
-#[test]
-fn map_writes_an_approved_journeys_damaged_records_again() {
-    let site = Site::expedition();
-    for name in ["journey.json", "seit.json"] {
-        let file = format!("docs/plans/{}/{name}", site.id);
-        site.write(&file, "{");
-        has(site.says("task start T1", 1), &[name]);
-        site.says("journey map", 0);
-        has(site.read(&file), &["\"seal\""]);
     }
 }

@@ -30,15 +30,19 @@ impl Harvest {
     }
 }
 
-fn hook(site: &Site, event: &str, fields: Value) -> Value {
+pub fn hook(site: &Site, event: &str, fields: Value) -> Value {
     site.hook("codex", event, &site.event(event, fields))
 }
 
-fn call(command: &str) -> Value {
+pub fn call(command: &str) -> Value {
     json!({ "tool_name": "Bash", "tool_input": { "command": command }, "tool_use_id": command })
 }
 
-fn runs(site: &Site, command: &str) {
+pub fn is_stopped(site: &Site, command: &str) -> bool {
+    hook(site, "pre-tool", call(command)).to_string().contains("deny")
+}
+
+pub fn runs(site: &Site, command: &str) {
     hook(site, "pre-tool", call(command));
     site.sh(command);
     hook(site, "post-tool", call(command));
@@ -91,12 +95,16 @@ fn expedition(site: &Site, harvest: &mut Harvest) {
     harvest.gather(site);
 }
 
-fn planning(site: &Site) {
-    // The stand-in host finds no subject in the Router's packet.
-    site.act(".1", r#"answer='```json\n{\"questions\":[{\"text\":\"Per what?\"}]}\n```'"#);
+pub fn room(site: &Site) -> Room {
     let mut bearing = site.command(binaries().join("bearing"));
     bearing.env("PATH", env::join_paths([site.home.join("bin"), binaries()]).unwrap());
-    let room = Room::entered(bearing);
+    Room::entered(bearing)
+}
+
+pub fn planning(site: &Site) {
+    // The stand-in host finds no subject in the Router's packet.
+    site.act(".1", r#"answer='```json\n{\"questions\":[{\"text\":\"Per what?\"}]}\n```'"#);
+    let room = room(site);
     room.post("planning/begin", json!({ "request": "Reset the counts", "host": "claude" })).json();
     eventually("the Router's turn", || room.get("journey").json()["conversation"]["stage"] != "working");
     site::has(room.get("journey").body, &["Per what?"]);

@@ -8,7 +8,7 @@ const FOLDERS: &str = "state=../.local/state/bearing; project=$state/projects/*;
 pub struct Row {
     pub name: &'static str,
     pub version: u32,
-    places: Vec<&'static str>,
+    pub places: Vec<&'static str>,
 }
 
 pub fn rows() -> Vec<Row> {
@@ -25,7 +25,11 @@ pub fn rows() -> Vec<Row> {
 impl Row {
     /// The largest file at the places that the page gives, relative to the project.
     pub fn find(&self, scratch: &Scratch) -> Option<String> {
-        let found = scratch.sh(&format!("{FOLDERS}; ls -dS {} 2> /dev/null || true", self.places.join(" ")));
-        found.lines().next().map(str::to_owned)
+        files_at(scratch, &self.places.join(" ")).into_iter().next()
     }
+}
+
+/// The files at places that are written as on the page, the largest first.
+pub fn files_at(scratch: &Scratch, places: &str) -> Vec<String> {
+    scratch.sh(&format!("{FOLDERS}; ls -dS {places} 2> /dev/null || true")).lines().map(str::to_owned).collect()
 }

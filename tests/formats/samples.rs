@@ -52,12 +52,12 @@ impl Sample {
     }
 }
 
-/// Whether everything in `old` is still in `new`, which may have more fields.
+/// Whether everything in `old` is still in `new`, which may have more fields. Sets are stored in any order.
 fn is_kept(old: &Value, new: &Value) -> bool {
     match (old, new) {
         (Value::Object(old), _) => old.iter().all(|(key, value)| key == "version" || is_kept(value, &new[key])),
         (Value::Array(old), Value::Array(new)) => {
-            old.len() == new.len() && old.iter().zip(new).all(|(old, new)| is_kept(old, new))
+            old.len() == new.len() && old.iter().all(|old| new.iter().any(|new| is_kept(old, new)))
         }
         _ => old == new,
     }
