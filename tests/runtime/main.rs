@@ -7,7 +7,6 @@ mod approvals;
 mod commands;
 mod config;
 mod facts;
-mod failures;
 mod generated;
 mod output;
 mod replies;

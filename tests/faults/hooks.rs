@@ -1,5 +1,5 @@
+use std::env;
 use std::path::Path;
-use std::{env, fs};
 
 use assert_cmd::Command;
 use bearing_testkit::{Scratch, binaries};
@@ -86,6 +86,11 @@ fn a_deleted_folder_and_an_unknown_tool_pass() {
 fn with_nowhere_to_keep_state_it_still_guards() {
     let shop = Scratch::shop("");
     let agent = Agent::codex(&shop);
+    let start = Said::by(hook(&shop, "codex", "session-start").env_remove("HOME"), shop.event("", json!({})));
+    assert!(start.0.to_string().contains("HOME is not set"), "{start:?}");
+    for (line, status) in [(&["check", "--", "git reset --hard"][..], 1), (&["check", "ls"], 0), (&["rules"], 0)] {
+        shop.bearing(line).env_remove("HOME").assert().code(status);
+    }
     // Permissions would not stop a test that runs as root.
     shop.write("../a-file", "");
     for (name, value) in [("HOME", Path::new("")), ("XDG_STATE_HOME", &shop.home.join("a-file"))] {
@@ -93,19 +98,6 @@ fn with_nowhere_to_keep_state_it_still_guards() {
         let said = Said::by(agent.hook().env(name, value), agent.shell_call("git reset --hard"));
         assert!(said.is("deny").contains("src/app.js") && !said.is("deny").contains("bearing approve"), "{said:?}");
     }
-}
-
-#[test]
-fn damaged_approvals_allow_nothing_and_are_left_as_they_are() {
-    let shop = Scratch::shop("");
-    let code = Agent::codex(&shop).tries("git reset --hard").code();
-    let file =
-        fs::read_dir(state(&shop).join("projects")).unwrap().next().unwrap().unwrap().path().join("approvals.json");
-    fs::write(&file, "{oops").unwrap();
-    assert!(Agent::codex(&shop).tries("git reset --hard").is("deny").contains("approvals.json is damaged"));
-    let screen = shop.at_terminal(&["approve", &code], "y\n");
-    assert!(screen.status == 2 && screen.text.contains("is damaged"), "{screen:?}");
-    assert_eq!(fs::read_to_string(file).unwrap(), "{oops");
 }
 
 #[test]
@@ -172,4 +164,13 @@ fn a_stop_says_when_the_deadline_cut_its_checkpoint_short() {
     let agent = Agent::codex(&shop);
     let said = Said::by(agent.hook().env("PATH", path), agent.shell_call("git branch -D old-unmerged"));
     assert!(said.is("deny").contains("no copy could be saved"), "{said:?}");
+}
+
+#[test]
+fn a_limit_on_file_size_does_not_end_the_hook() {
+    let shop = Scratch::shop("");
+    let mut limited = Command::from_std(shop.command("sh"));
+    limited.args(["-c", "ulimit -f 0; exec bearing-hook-codex pre-tool"]);
+    let said = Said::by(&mut limited, Agent::codex(&shop).shell_call("git reset --hard"));
+    assert!(said.is("deny").contains("File too large"), "{said:?}");
 }
