@@ -9,10 +9,15 @@ pub(super) static TOOLS: &[Tool] = &[
         &[
             pass("... push localhost*|127.0.0.1*", "push localhost:5000/shop"),
             stop(&release::PUBLISH, "push", "push registry.test/shop:1"),
-            stop(&release::PUBLISH, "image|manifest|plugin|compose ... push|publish !run|exec|logs|up|build", "compose -f a.yml push"),
             stop(
                 &release::PUBLISH,
-                "build|buildx|builder|image|compose --push|--output=*push=true*|--output=type=registry*|-o=type=registry*",
+                "image|manifest|plugin|compose ... push|publish !run|exec|logs|up|build",
+                "compose -f a.yml push",
+            ),
+            stop(
+                &release::PUBLISH,
+                "build|buildx|builder|image|compose --push|--output=*push=true*|\
+                 --output=type=registry*|-o=type=registry*",
                 "buildx build --push -t shop .",
             ),
             stop(&release::PUBLISH, "buildx imagetools create", "buildx imagetools create -t shop:latest shop:1"),
@@ -35,7 +40,8 @@ pub(super) static TOOLS: &[Tool] = &[
          --project-name --project-directory --env-file --profile --ansi --progress -t --tag --timeout \
          --rmi --filter -o --output --parallel --tlscacert --tlscert --tlskey",
     )
-    .dry("--dry-run").passes(
+    .dry("--dry-run")
+    .passes(
         "compose down --remove-orphans, rm -f web, rmi shop, system prune -af, image prune -a, volume \
          ls, run --rm -v a:/a alpine rm -v x, build -t shop ., compose exec web rm -v a, builder prune",
     ),
@@ -48,7 +54,8 @@ pub(super) static TOOLS: &[Tool] = &[
         ],
     )
     .valued("-f --file -p --project-name --project-directory --env-file --profile -t --timeout --rmi")
-    .dry("--dry-run").passes("down, rm -f, run -v a:/a web"),
+    .dry("--dry-run")
+    .passes("down, rm -f, run -v a:/a web"),
     tool(
         "sail ddev lando",
         &[stop(&infra::VOLUME, "down -v|--volumes", "down -v"), stop(&infra::VOLUME, "delete|destroy", "delete -Oy")],
@@ -56,7 +63,14 @@ pub(super) static TOOLS: &[Tool] = &[
     .passes("down, restart"),
     tool(
         "colima limactl multipass lxc incus orb orbctl virsh VBoxManage",
-        &[stop(&infra::DELETE, "delete|undefine|unregistervm|vol-delete|vol-wipe|pool-delete|factory-reset", "delete dev"),stop(&infra::VOLUME, "storage ... delete", "storage volume delete pool data")],
+        &[
+            stop(
+                &infra::DELETE,
+                "delete|undefine|unregistervm|vol-delete|vol-wipe|pool-delete|factory-reset",
+                "delete dev",
+            ),
+            stop(&infra::VOLUME, "storage ... delete", "storage volume delete pool data"),
+        ],
     )
     .passes("list, stop dev"),
 ];

@@ -5,7 +5,8 @@ use crate::rules::{data, outside, release, secret};
 
 pub(super) static TOOLS: &[Tool] = &[
     tool("dropdb dropuser pg_dropcluster pg_resetwal", &[stop(&data::DROP, "*", "--if-exists shop")])
-        .valued("-h --host -p --port -U --username").dry("-n|--dry-run"),
+        .valued("-h --host -p --port -U --username")
+        .dry("-n|--dry-run"),
     tool(
         "pg_restore",
         &[
@@ -24,7 +25,8 @@ pub(super) static TOOLS: &[Tool] = &[
     .valued("-h --host -u --user -P -S")
     .passes("status, create shop"),
     tool("mysqlimport mongorestore mongoimport", &[stop(&data::RESTORE, "--drop|--delete", "--drop dump")])
-        .valued("-h --host -u").dry("--dryRun"),
+        .valued("-h --host -u")
+        .dry("--dryRun"),
     tool(
         "redis-cli valkey-cli keydb-cli",
         &[
@@ -46,7 +48,8 @@ pub(super) static TOOLS: &[Tool] = &[
         "etcdctl",
         &[
             stop(&data::UNBOUNDED, "del --prefix|--from-key", "del / --prefix"),
-            stop(&data::RESTORE, "snapshot restore", "snapshot restore a.db"),stop(&data::DROP, "member|user|role remove|delete", "member remove 7"),
+            stop(&data::RESTORE, "snapshot restore", "snapshot restore a.db"),
+            stop(&data::DROP, "member|user|role remove|delete", "member remove 7"),
         ],
     )
     .passes("get / --prefix"),
@@ -56,9 +59,12 @@ pub(super) static TOOLS: &[Tool] = &[
         &[stop(&data::DROP, "--delete|--offset-json-file|--execute", "--delete --topic orders")],
     )
     .passes("--list, --reset-offsets --to-earliest"),
-    tool("rabbitmqctl rabbitmqadmin", &[stop(&data::DROP, "reset|force_reset|purge*|delete*|forget_cluster_node", "purge_queue orders")])
-        .valued("-n -p -V -H -u")
-        .passes("list_queues"),
+    tool(
+        "rabbitmqctl rabbitmqadmin",
+        &[stop(&data::DROP, "reset|force_reset|purge*|delete*|forget_cluster_node", "purge_queue orders")],
+    )
+    .valued("-n -p -V -H -u")
+    .passes("list_queues"),
     tool(
         "rpk nats pulsar-admin influx cbt temporal",
         &[
@@ -68,23 +74,31 @@ pub(super) static TOOLS: &[Tool] = &[
         ],
     )
     .passes("topic list"),
-    tool("celery", &[stop(&data::DROP, "purge", "-A shop purge -f"),stop(&data::DROP, "amqp *.purge|*.delete", "amqp queue.purge orders")])
-        .valued("-A --app -b --broker")
-        .passes("-A shop worker"),
+    tool(
+        "celery",
+        &[
+            stop(&data::DROP, "purge", "-A shop purge -f"),
+            stop(&data::DROP, "amqp *.purge|*.delete", "amqp queue.purge orders"),
+        ],
+    )
+    .valued("-A --app -b --broker")
+    .passes("-A shop worker"),
     tool(
         "nodetool neo4j-admin",
         &[
             stop(&data::DROP, "decommission|removenode|clearsnapshot", "-h db.test clearsnapshot --all"),
             stop(&data::RESTORE, "--overwrite-destination", "database load shop --overwrite-destination"),
         ],
-    ).valued("-h --host -p --port -u -pw"),
+    )
+    .valued("-h --host -p --port -u -pw"),
     tool(
         "turso pscale neonctl neon",
         &[
             pass("... shell", "db shell shop delete"),
             stop(
                 &data::DROP,
-                "db|database|databases|branch|branches|project|projects|role|roles|snapshots|group destroy|delete|reset|restore",
+                "db|database|databases|branch|branches|project|projects|role|roles|snapshots|group \
+                 destroy|delete|reset|restore",
                 "db destroy shop",
             ),
             stop(&data::MIGRATE, "deploy-request deploy", "deploy-request deploy shop 7"),
