@@ -25,6 +25,7 @@ fn twice_changes_nothing_and_uninstall_leaves_nothing() {
         run(&scratch, &format!("uninstall{flag}")).success();
         assert_same(&scratch, &before);
         run(&scratch, &format!("uninstall{flag}")).success().stdout(contains("No host has Bearing"));
+        assert!(!scratch.home.join(".local").exists());
     }
 }
 

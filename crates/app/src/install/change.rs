@@ -1,6 +1,5 @@
 //! One change to one file: worked out first, so that it can be shown, and made afterwards.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
@@ -97,11 +96,6 @@ impl Change {
         store::ensure_writable(place).with_context(|| format!("{} was left as it is", self.path.display()))
     }
 
-    /// The folders that making this change creates.
-    pub(super) fn new_folders(&self) -> BTreeSet<PathBuf> {
-        self.path.ancestors().skip(1).take_while(|folder| !folder.exists()).map(Path::to_owned).collect()
-    }
-
     /// A file is replaced in one step, so a host that is running sees the old one or the new.
     pub(super) fn make(&self) -> Result<()> {
         let (path, folder) = (&self.path, self.path.parent().unwrap_or(Path::new(".")));
@@ -122,4 +116,9 @@ impl Change {
         }
         Ok(())
     }
+}
+
+/// The folders that writing this file creates.
+pub(super) fn missing_folders(path: &Path) -> impl Iterator<Item = PathBuf> {
+    path.ancestors().skip(1).take_while(|folder| !folder.exists()).map(Path::to_owned)
 }

@@ -72,6 +72,11 @@ impl<'a> Site<'a> {
         self.entries.keys().filter_map(discarded).collect()
     }
 
+    /// Empty if Bearing has not installed here.
+    pub fn receipt(&self, ledger: &Ledger) -> Receipt {
+        ledger.find(self.target.name, &self.root).cloned().unwrap_or_default()
+    }
+
     pub fn is_installed(&self, ledger: &Ledger) -> bool {
         ledger.find(self.target.name, &self.root).is_some() || self.is_occupied()
     }
