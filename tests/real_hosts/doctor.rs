@@ -2,6 +2,7 @@
 
 use bearing_testkit::Scratch;
 use predicates::str::contains;
+use serde_json::json;
 
 use crate::driver::{Launcher, Rig, Run, shell};
 
@@ -59,5 +60,27 @@ fn a_plugin_that_the_host_disabled_is_a_fault() {
         rig.bearing(&["install", host]).assert().success();
         rig.host_command(&command);
         rig.bearing(&["doctor", host]).assert().code(1).stdout(contains("so the hooks do not run"));
+    }
+}
+
+/// Claude Code skips some bad settings one by one, and discards the whole file for others.
+#[test]
+fn a_setting_is_a_fault_only_if_claude_drops_the_projects_hooks_for_it() {
+    let rows = [
+        (json!({ "cleanupPeriodDays": "soon" }), false),
+        (json!({ "permissions": { "allow": "Bash" } }), false),
+        (json!({ "permissions": { "allow": ["Bash(", 7] } }), true),
+        (json!({ "unheardOf": 1 }), true),
+    ];
+    for (settings, is_guarded) in rows {
+        let rig = Rig::new(Launcher::named("claude"), Scratch::shop(""));
+        rig.scratch.write(".claude/settings.json", settings.to_string());
+        rig.bearing(&["install", "claude", "--project"]).assert().success();
+
+        let report = rig.bearing(&["doctor"]).assert();
+        rig.run(&[shell("rm -r notes")]);
+
+        assert_eq!(rig.scratch.repo.join("notes").exists(), is_guarded, "{settings}");
+        report.append_context("settings", settings).code(i32::from(!is_guarded));
     }
 }

@@ -97,8 +97,7 @@ pub fn diagnose(context: &Context, names: &[String]) -> Result<Diagnosis> {
             without.push(target.name);
         }
         for site in &sites {
-            let receipt = ledger.find(target.name, &site.root).cloned().unwrap_or_default();
-            hosts.push(Patient { context, site, sites: &sites }.examine(&receipt));
+            hosts.push(Patient { context, site, sites: &sites }.examine(&site.receipt(&ledger)));
         }
     }
     let guarded = hosts.iter().any(|host| host.has_hooks) && (names.is_empty() || without.is_empty());
@@ -127,7 +126,7 @@ impl Patient<'_> {
             checks.extend(reach::obstacles(self));
             checks.extend(switches::thrown(self));
             checks.extend(switches::second_registrations(self, host));
-            checks.extend(target.recipe.witness.and_then(|witness| witness::ask(self, witness)));
+            checks.extend(target.recipe.witness.map(|witness| witness::ask(self, witness)));
             checks.extend(self.silence(host, last_fired));
         }
         let (title, in_project) = (target.title().to_owned(), self.site.in_project);
@@ -153,7 +152,7 @@ impl Patient<'_> {
 
     /// A path from a recipe.
     fn locate(&self, path: &Path) -> PathBuf {
-        match (path.strip_prefix("~"), self.site.target.home(&self.context.dirs)) {
+        match (path.strip_prefix("~"), self.site.home()) {
             (Ok(inner), Some(home)) => home.join(inner),
             _ => self.context.project.root.join(path),
         }

@@ -108,10 +108,10 @@ pub struct Plugin {
 
 /// A way to make the host itself say whether it would run the hooks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[serde(rename_all = "lowercase")]
 pub enum Witness {
-    ClaudePlugins,
-    CodexHooks,
+    Claude,
+    Codex,
 }
 
 #[derive(Debug, Deserialize)]
