@@ -69,14 +69,15 @@ fn grok_gets_it_with_the_first_tool_call_of_each_agent() {
 }
 
 #[test]
-fn kimi_gets_it_again_with_the_prompt_after_a_compaction() {
-    let shop = project(CHECK);
-    let asked =
-        shop.event("UserPromptSubmit", json!({ "agent_id": "main", "prompt": [{ "type": "text", "text": "Go" }] }));
-    start(&shop, "kimi");
-    assert_eq!(shop.hook("kimi", "prompt", &asked), Value::Null);
-    shop.hook("kimi", "session-start", &shop.event("PostCompact", json!({})));
-    assert_has(shop.hook("kimi", "prompt", &asked), &[RULE]);
+fn it_comes_again_with_the_prompt_after_a_compaction() {
+    for (host, compacted) in [("kimi", "PostCompact"), ("gemini", "PreCompress")] {
+        let shop = project(CHECK);
+        let asked = shop.event("UserPromptSubmit", json!({ "prompt": "Go" }));
+        start(&shop, host);
+        assert_eq!(shop.hook(host, "prompt", &asked), Value::Null);
+        shop.hook(host, "session-start", &shop.event(compacted, json!({ "trigger": "manual" })));
+        assert_has(shop.hook(host, "prompt", &asked), &[RULE]);
+    }
 }
 
 #[test]

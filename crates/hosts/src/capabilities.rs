@@ -20,10 +20,6 @@ pub struct Capabilities {
     pub identifies_subagents: bool,
     /// The call is blocked when the hook binary is missing or crashes.
     pub fails_closed: bool,
-    /// The model sees only this many characters of a deny's reason.
-    pub reason_limit: Option<usize>,
-    /// The model sees only this many bytes of context.
-    pub context_limit: Option<usize>,
     /// The model is shown what each skill is for, and not only its name.
     pub shows_skill_descriptions: bool,
 }
@@ -59,8 +55,8 @@ pub enum Compaction {
     Restarts,
     /// `Detail::Compacted` arrives, and the context has to travel with a later event.
     Signalled,
-    /// The host does not tell.
-    Unnoticed,
+    /// The same, but only when the user asked for it.
+    SignalledIfManual,
 }
 
 /// Where a stop hook can send the agent back to work.
@@ -73,7 +69,8 @@ pub enum Continuation {
 
 /// What switches a host's hooks off, or lets something else rewrite a call after the guard has seen it.
 ///
-/// A path that starts with `~/` is in the home folder, and another relative one is in a project.
+/// A path that starts with `~/` is in the home folder, and another relative one is in a project. Commands and
+/// options are words with spaces between them, and `|` between a word's spellings.
 #[derive(Debug)]
 pub struct OffSwitches {
     /// Files that hold everyday settings as well.
@@ -83,9 +80,9 @@ pub struct OffSwitches {
     /// Files and folders that hold nothing but hooks, plugins and their trust.
     pub paths: &'static [&'static str],
     /// The words after the program's name that disable or remove a plugin.
-    pub commands: &'static [&'static [&'static str]],
+    pub commands: &'static [&'static str],
     /// Options that start it without hooks: the option alone, or with the value that does so.
-    pub flags: &'static [&'static [&'static str]],
+    pub flags: &'static [&'static str],
     /// Variables that start it with other settings.
     pub variables: &'static [&'static str],
 }

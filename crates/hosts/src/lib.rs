@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 
 pub use capabilities::{Capabilities, Compaction, Continuation, Dialog, OffSwitches};
 pub use headless::{Access, Headless, Request, Said, Start, Tokens, UsageFiles};
-pub use hosts::{ALL, CLAUDE, CODEX, COPILOT, CURSOR, GEMINI, GROK, KIMI, OPENCODE, PI};
+pub use hosts::*;
 use payload::Payload;
 use tools::{Shape, Tools};
 

@@ -20,8 +20,6 @@ pub static CURSOR: Host = Host {
         identifies_subagents: false,
         // `failClosed` also blocks on silence, and the `allow` that it needs might skip Cursor's own prompt.
         fails_closed: false,
-        reason_limit: None,
-        context_limit: None,
         shows_skill_descriptions: true,
     },
     shell_markers: &["CURSOR_AGENT"],

@@ -11,14 +11,12 @@ pub static GEMINI: Host = Host {
         dialog: Dialog::None,
         context_at: &[SessionStart, Prompt, PostTool],
         notice_at: &EventKind::ALL,
-        compaction: Compaction::Unnoticed,
+        compaction: Compaction::SignalledIfManual,
         continuation: Continuation::Always,
         continuation_is_prompt: true,
         continues_subagents: false,
         identifies_subagents: false,
         fails_closed: true,
-        reason_limit: None,
-        context_limit: None,
         shows_skill_descriptions: true,
     },
     shell_markers: &["GEMINI_CLI"],
@@ -26,8 +24,8 @@ pub static GEMINI: Host = Host {
         settings: &["~/.gemini/settings.json", ".gemini/settings.json"],
         keys: &["hooks", "hooksConfig", "extensions"],
         paths: &["~/.gemini/extensions", "/etc/gemini-cli"],
-        commands: &[&["extensions", "disable"], &["extensions", "uninstall"]],
-        flags: &[&["-e"], &["--extensions"]],
+        commands: &["extensions|extension disable|uninstall"],
+        flags: &["-e|--extensions"],
         variables: &["GEMINI_CLI_HOME"],
     },
     headless: Some(&HEADLESS),
@@ -56,6 +54,9 @@ struct McpContext {
 
 fn read(kind: EventKind, payload: &mut Payload<'_>) -> Result<Event, Fault> {
     let detail = match kind {
+        SessionStart if payload.is("trigger", "manual") => Detail::Compacted,
+        // It says `auto` before every request to the model, whether or not it then compresses anything.
+        SessionStart if payload.is_event("PreCompress") => Detail::Irrelevant,
         SessionStart => Detail::SessionStart,
         // A stop's continuation comes back as a prompt with no mark.
         Prompt => Detail::Prompt { from_user: true },

@@ -17,8 +17,6 @@ pub static KIMI: Host = Host {
         continues_subagents: false,
         identifies_subagents: true,
         fails_closed: false,
-        reason_limit: None,
-        context_limit: None,
         shows_skill_descriptions: true,
     },
     shell_markers: &["KIMI_CODE_SESSION_ID"],

@@ -37,7 +37,7 @@ const SESSION: &[Column] = &[
     ("After compaction", |host| match host.can.compaction {
         Compaction::Kept => "kept",
         Compaction::Restarts | Compaction::Signalled => "sent again",
-        Compaction::Unnoticed => "not sent again",
+        Compaction::SignalledIfManual => "sent again if you compacted",
     }),
     ("Subagents told apart", |host| either(host.can.identifies_subagents, "yes", "no")),
 ];

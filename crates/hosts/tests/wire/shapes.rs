@@ -141,3 +141,12 @@ fn a_call_that_kimi_did_not_run_is_no_post_tool() {
     payload["error"] = json!({ "message": "Stopped: x" });
     assert_eq!(KIMI.parse(PostTool, payload.to_string().as_bytes()).unwrap().event.detail, Detail::Irrelevant);
 }
+
+#[test]
+fn gemini_has_compacted_only_when_the_user_asked() {
+    let read = |trigger| {
+        let payload = json!({ "hook_event_name": "PreCompress", "cwd": "/p", "trigger": trigger }).to_string();
+        bearing_hosts::GEMINI.parse(SessionStart, payload.as_bytes()).unwrap().event.detail
+    };
+    assert_eq!((read("manual"), read("auto")), (Detail::Compacted, Detail::Irrelevant));
+}

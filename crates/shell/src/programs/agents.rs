@@ -30,17 +30,25 @@ pub fn notice_hooks_off(sh: &mut Shell<'_, '_>, program: &str, args: &[&str]) {
     let Some(host) = bearing_hosts::ALL.into_iter().find(starts) else { return };
     let words: Vec<&str> =
         args.iter().flat_map(|arg| arg.splitn(if arg.starts_with("--") { 2 } else { 1 }, '=')).collect();
-    let says = |phrase: &&[&str]| words.windows(phrase.len()).any(|window| window == *phrase);
+    let starts_at = |at: usize, phrase: &str| {
+        let mut rest = words.iter().skip(at);
+        phrase.split(' ').all(|spellings| rest.next().is_some_and(|word| spellings.split('|').any(|it| it == *word)))
+    };
+    let says = |phrase: &&str| (0..words.len()).any(|at| starts_at(at, phrase));
+    // Only options can come before a command: `pi mcp remove` is not `pi remove`.
+    let has_options = words.first().is_some_and(|word| word.starts_with('-'));
+    let runs = |command: &&str| starts_at(0, command) || has_options && says(command);
     let moved = |name: &&str| sh.state.scope.variables.contains_key(*name);
     let overridden = words.windows(2).any(|pair| match pair {
         ["--settings", settings] => host.off.keys.iter().any(|key| settings.contains(key)),
         _ => false,
     });
-    if host.off.commands.iter().any(says) {
+    if says(&"--help") {
+        return;
+    }
+    if host.off.commands.iter().any(runs) {
         sh.flag(&rules::own::SETTINGS, host.name);
-    } else if !says(&["--help"].as_slice())
-        && (overridden || host.off.flags.iter().any(says) || host.off.variables.iter().any(moved))
-    {
+    } else if overridden || host.off.flags.iter().any(says) || host.off.variables.iter().any(moved) {
         sh.flag(&rules::own::HOOKS_OFF, host.name);
     }
 }
