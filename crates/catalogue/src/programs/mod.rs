@@ -5,6 +5,7 @@
 mod arguments;
 mod index;
 mod named;
+mod statements;
 mod table;
 mod tasks;
 mod templates;

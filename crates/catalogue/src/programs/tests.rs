@@ -68,6 +68,10 @@ fn options_are_read_as_programs_read_them() {
         "semantic-release version",
         "rake db:drop help",
         "sqitch revert -h db.test",
+        "gh auth status -h github.com -t",
+        "docker build -o type=image,push=true .",
+        "terragrunt run -- state rm a",
+        "kubectl get secrets.v1 -o yaml",
         "mvn org.flywaydb:flyway-maven-plugin:10.0.0:clean",
     ] {
         assert!(verdict(line).is_some(), "{line}");
@@ -76,6 +80,7 @@ fn options_are_read_as_programs_read_them() {
         "kubectl -n delete get pods",
         "kubectl exec web -- delete",
         "kubectl delete -h",
+        "gh pr merge -h",
         "npm -s run publish",
         "npm install --tag publish",
         "terraform destroy -help",
@@ -120,6 +125,9 @@ fn a_dry_run_that_the_tool_ignores_still_stops() {
         "cdk deploy --preview",
         "setup.py --dry-run sdist upload",
         "node-pg-migrate up --dryrun",
+        "airflow db reset -s",
+        "gsutil mv -n gs://uploads .",
+        "gcloud compute security-policies rules update 1 --preview",
         "mvn release:prepare flyway:clean -DdryRun",
     ] {
         assert!(verdict(line).is_some(), "{line}");

@@ -1,11 +1,8 @@
 //! Amazon's command line, and the tools that deploy to it.
 
-use bearing_model::Rule;
-
-use crate::programs::arguments::Arguments;
+use crate::programs::statements;
 use crate::programs::table::{Tool, pass, stop, tool};
 use crate::rules::{data, infra, release, secret};
-use crate::sql;
 
 pub(super) static TOOLS: &[Tool] = &[
     tool(
@@ -24,13 +21,13 @@ pub(super) static TOOLS: &[Tool] = &[
             stop(&data::DROP, "dynamodb|sqs delete-table|purge-queue", "dynamodb delete-table --table-name users"),
             stop(&data::RESTORE, "rds backtrack-db-cluster", "rds backtrack-db-cluster --db-cluster-identifier a"),
             stop(&data::DROP, "* *execute-s*|start-query-execution", "rds-data execute-statement --sql 'drop table a'")
-                .when(|arguments| statement_breaks(arguments, &data::DROP)),
+                .when(statements::drops),
             stop(
                 &data::UNBOUNDED,
                 "* *execute-s*|start-query-*",
                 "athena start-query-execution --query-string 'delete from a'",
             )
-            .when(|arguments| statement_breaks(arguments, &data::UNBOUNDED)),
+            .when(statements::is_unbounded),
             stop(&release::PUBLISH, "codeartifact publish-package-version", "codeartifact publish-package-version"),
             stop(
                 &infra::DELETE,
@@ -49,7 +46,8 @@ pub(super) static TOOLS: &[Tool] = &[
                 "* get-secret-value|batch-get-secret-value|get-login-password|get-login|get-authorization-token|\
                  get-session-token|get-federation-token|get-web-identity-token|get-*access-token|assume-ro*|\
                  get-role-credentials|get-cluster-credentials*|export-credentials|export-certificate|\
-                 create-access-key|create-key-pair|download-default-key-pair|get-password-data|get-*user-password|\
+                 create-access-key|create-service-specific-credential|get-*auth-token|\
+                 create-key-pair|download-default-key-pair|get-password-data|get-*user-password|\
                  generate-db-auth-token|get-token|decrypt !--query=ARN|--query=Name|--query=*Date|--query=Version*|\
                  --query=*Expiration",
                 "secretsmanager get-secret-value --secret-id db",
@@ -71,6 +69,7 @@ pub(super) static TOOLS: &[Tool] = &[
                  reboot-*|restart-*|rebuild-*|failover-*|switchover-*|promote-*|swap-*|rollback-stack|resize-*|\
                  decrease-*|pause-*|suspend-*|start-instance-refresh|disable-*|deactivate-*|revoke-*|authorize-*|\
                  attach-*|detach-*|disassociate-*|set-*|reset-*|replace-*|rotate-secret|purchase-*|\
+                 test-failover|execute-stack-refactor|publish-function|\
                  leave-organization|admin-disable-*|admin-set-*|admin-reset-*",
                 "rds modify-db-instance --db-instance-identifier a",
             ),
@@ -88,16 +87,25 @@ pub(super) static TOOLS: &[Tool] = &[
          create-db-snapshot, configure set region a, rds-data execute-statement --sql 'select 1'",
     ),
     tool(
-        "sam serverless sls osls sst chalice zappa",
+        "sam serverless sls osls sst chalice",
         &[
             pass("deploy list", "deploy list"),
-            stop(&infra::DESTROY, "delete|remove|undeploy", "remove --stage prod"),
-            stop(&release::DEPLOY, "deploy|sync|rollback|update|publish", "deploy --guided"),
+            stop(&infra::DESTROY, "delete|remove", "remove --stage prod"),
+            stop(&release::DEPLOY, "deploy|sync|rollback|publish", "deploy --guided"),
+            stop(&infra::APPLY, "secret set|load|remove", "secret set ApiKey a"),
+            stop(&secret::PRINT, "secret list", "secret list"),
         ],
     )
     .valued("-s --stage -r --region --profile -c --config")
     .dry("--no-execute-changeset|--noDeploy")
-    .passes("build, package, local invoke, offline"),
+    .passes("build, package, local invoke, offline, update"),
+    tool(
+        "zappa",
+        &[
+            stop(&infra::DESTROY, "undeploy", "undeploy prod"),
+            stop(&release::DEPLOY, "deploy|update|rollback", "update prod"),
+        ],
+    ),
     tool(
         "amplify ampx @aws-amplify/cli",
         &[
@@ -125,8 +133,3 @@ pub(super) static TOOLS: &[Tool] = &[
     )
     .dry("--dry-run"),
 ];
-
-fn statement_breaks(arguments: &Arguments, rule: &Rule) -> bool {
-    let statement = arguments.value("--sql --sqls --sql-statements --statement --query-string");
-    statement.and_then(sql::judge).is_some_and(|found| found.rule == rule)
-}

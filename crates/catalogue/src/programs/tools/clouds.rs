@@ -1,5 +1,6 @@
 //! The other clouds, whose command lines put a verb after any number of nouns.
 
+use crate::programs::statements;
 use crate::programs::table::{Tool, pass, stop, tool};
 use crate::rules::{data, infra, release, secret};
 
@@ -7,32 +8,59 @@ pub(super) static TOOLS: &[Tool] = &[
     tool(
         "gcloud",
         &[
+            stop(
+                &secret::PRINT,
+                "... print-access-token|print-identity-token|config-helper|generate-login-token|fetch-read*-token|\
+                 get-key-string|reset-*-password",
+                "auth print-access-token",
+            ),
             pass("config|components|topic|cheat-sheet", "config configurations delete old"),
-            stop(&secret::PRINT, "... print-access-token|print-identity-token", "auth print-access-token"),
+            pass("alpha|beta config|components", "beta components update"),
+            // Elsewhere the option switches a firewall rule's enforcement off.
+            pass("... deployment-manager --preview", "deployment-manager deployments update shop --preview"),
             stop(
                 &secret::PRINT,
                 "... secrets versions access !--out-file",
                 "secrets versions access latest --secret db",
             ),
-            stop(&infra::DELETE, "... delete|delete-*|destroy|rm|purge", "compute instances delete web --zone a"),
+            stop(
+                &infra::DELETE,
+                "... delete|delete-*|bulk-delete|destroy|rm|purge|recreate-instances",
+                "compute instances delete web --zone a",
+            ),
             stop(
                 &infra::DELETE,
                 "storage rsync --delete-unmatched-destination-objects",
                 "storage rsync a gs://b --delete-unmatched-destination-objects",
             ),
-            stop(&data::RESTORE, "sql backups restore", "sql backups restore 7"),
+            stop(&infra::DELETE, "storage mv gs://*", "storage mv gs://uploads ."),
+            stop(
+                &infra::DELETE,
+                "dns record-sets import --delete-all-existing",
+                "dns record-sets import a --delete-all-existing",
+            ),
+            stop(&data::RESTORE, "sql backups|instances restore|restore-backup", "sql backups restore 7"),
+            stop(&data::RESTORE, "sql|firestore|datastore|redis ... import", "sql import sql db gs://a/dump.sql"),
+            stop(
+                &data::UNBOUNDED,
+                "... execute-sql",
+                "spanner databases execute-sql db --sql 'delete from a where true'",
+            )
+            .when(statements::is_unbounded),
             pass("deploy * list|describe|get-*", "deploy releases list"),
             stop(&release::DEPLOY, "... deploy|update-traffic|set-traffic|replace", "run deploy shop"),
             stop(
                 &infra::APPLY,
-                "... update|patch|resize|stop|reset|restart|disable|upgrade|*-iam-policy-binding|set-iam-policy",
+                "... update|patch|resize|stop|reset|restart|disable|upgrade|*-iam-policy-binding|set-iam-policy|\
+                 suspend|failover|switchover|promote|promote-replica|rollback|set-password",
                 "sql instances patch db",
             ),
+            stop(&infra::APPLY, "dns record-sets transaction execute", "dns record-sets transaction execute"),
             stop(&infra::APPLY, "... instances|clusters|firewall-rules create", "container clusters create shop"),
         ],
     )
     .valued("*")
-    .dry("--dry-run|--validate-only|--preview")
+    .dry("--dry-run|--validate-only")
     .passes(
         "compute instances list, run services describe delete, logging read delete, auth list, deploy \
          releases list, components update, container clusters get-credentials shop",
@@ -41,12 +69,12 @@ pub(super) static TOOLS: &[Tool] = &[
         "gsutil",
         &[
             stop(&infra::DELETE, "rm|rb", "-m rm -r gs://uploads"),
-            stop(&infra::DELETE, "rsync -d", "rsync -dr dist gs://site"),
+            stop(&infra::DELETE, "mv gs://*", "mv gs://uploads ."),
+            stop(&infra::DELETE, "rsync -d !-n", "rsync -dr dist gs://site"),
             stop(&infra::APPLY, "iam|acl|lifecycle ch|set", "iam ch allUsers:objectViewer gs://a"),
         ],
     )
     .valued("-o -h -u -i")
-    .dry("-n")
     .passes("ls gs://a, rsync -r dist gs://site, rsync -n -d a gs://b"),
     tool(
         "bq",
@@ -72,6 +100,8 @@ pub(super) static TOOLS: &[Tool] = &[
                 "account get-access-token",
             ),
             stop(&secret::PRINT, "... keys|appsettings|credential list|show !ad", "storage account keys list -n a"),
+            stop(&secret::PRINT, "acr login -t|--expose-token", "acr login -n shop --expose-token"),
+            stop(&infra::DELETE, "storage ... sync !--delete-destination=false", "storage blob sync -c site -s dist"),
             stop(&infra::DELETE, "... delete|delete-*|purge|remove !work-item|pr", "group delete --name shop --yes"),
             stop(&infra::HTTP_DELETE, "rest --method=delete|-m=delete", "rest --method delete --url /a"),
             stop(
@@ -81,6 +111,7 @@ pub(super) static TOOLS: &[Tool] = &[
             ),
             pass("deployment * create -w", "deployment group create -g shop -w"),
             stop(&infra::APPLY, "deployment|stack * create", "deployment group create -g shop"),
+            stop(&infra::APPLY, "... appsettings|connection-string|secret set", "webapp config appsettings set -n a"),
             stop(&infra::APPLY, "group|vm|aks create", "vm create -n web"),
             stop(
                 &infra::APPLY,
@@ -106,6 +137,7 @@ pub(super) static TOOLS: &[Tool] = &[
         "doctl hcloud linode-cli linode lin oci scw vultr-cli vultr civo exo ibmcloud openstack aliyun \
          yc upctl ovhcloud databricks confluent",
         &[
+            stop(&secret::PRINT, "auth token", "auth token"),
             pass("auth|context|config|plugin", "auth remove --context old"),
             stop(
                 &infra::DELETE,

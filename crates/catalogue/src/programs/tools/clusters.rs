@@ -16,13 +16,14 @@ pub(super) static TOOLS: &[Tool] = &[
                 "apply|create|replace|patch|edit|scale|autoscale|set|expose|cordon|taint",
                 "apply -f app.yaml",
             ),
+            stop(&infra::APPLY, "auth|certificate reconcile|approve", "auth reconcile -f roles.yaml"),
             stop(&release::DEPLOY, "rollout restart|undo|pause|resume", "rollout undo deploy/web"),
             pass("get", "get secrets -o jsonpath={.items[*].metadata.name}").when(shows_no_values),
             stop(
                 &secret::PRINT,
-                "get secret|secrets|secret/*|secrets/*|secret,*|secrets,*|*,secret|*,secrets -o=*yaml|-o=json*|\
-                 -o=*template*|-o=custom-columns*|--output=*yaml|--output=json*|--output=*template*|\
-                 --output=custom-columns*|--template",
+                "get secret|secrets|secret/*|secrets/*|secrets.v1*|secret,*|secrets,*|*,secret|*,secrets \
+                 -o=*yaml|-o=json*|-o=*template*|-o=custom-columns*|--output=*yaml|--output=json*|\
+                 --output=*template*|--output=custom-columns*|--template",
                 "get secret db -o yaml",
             ),
             stop(&secret::PRINT, "config view --raw|--flatten", "config view --raw"),

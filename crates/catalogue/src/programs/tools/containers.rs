@@ -11,16 +11,18 @@ pub(super) static TOOLS: &[Tool] = &[
             stop(&release::PUBLISH, "push", "push registry.test/shop:1"),
             stop(
                 &release::PUBLISH,
-                "image|manifest|plugin|compose ... push|publish !run|exec|logs|up|build",
+                "image|manifest|plugin|compose ... push|publish !run|exec|logs|up|build|start|restart|stop|kill|\
+                 down|ps|pull|rm",
                 "compose -f a.yml push",
             ),
             stop(
                 &release::PUBLISH,
-                "build|buildx|builder|image|compose --push|--output=*push=true*|\
+                "build|buildx|bake|builder|image|compose --push|--output=*push=true*|-o=*push=true*|\
                  --output=type=registry*|-o=type=registry*",
                 "buildx build --push -t shop .",
             ),
             stop(&release::PUBLISH, "buildx imagetools create", "buildx imagetools create -t shop:latest shop:1"),
+            stop(&release::PUBLISH, "trust sign !--local", "trust sign registry.test/shop:1"),
             stop(&infra::VOLUME, "volume rm|remove|prune", "volume rm shop_data"),
             stop(&infra::VOLUME, "system prune --volumes", "system prune -af --volumes"),
             stop(&infra::VOLUME, "system reset", "system reset"),
@@ -43,7 +45,8 @@ pub(super) static TOOLS: &[Tool] = &[
     .dry("--dry-run")
     .passes(
         "compose down --remove-orphans, rm -f web, rmi shop, system prune -af, image prune -a, volume \
-         ls, run --rm -v a:/a alpine rm -v x, build -t shop ., compose exec web rm -v a, builder prune",
+         ls, run --rm -v a:/a alpine rm -v x, build -t shop ., compose exec web rm -v a, builder prune, \
+         compose restart push",
     ),
     tool(
         "docker-compose podman-compose",

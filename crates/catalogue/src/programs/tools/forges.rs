@@ -24,7 +24,7 @@ pub(super) static TOOLS: &[Tool] = &[tool(
                  --enable-secret-scanning=false",
             "repo edit --visibility public",
         ),
-        stop(&remote::SETTINGS, "repo create --public --push", "repo create shop --public --source . --push"),
+        stop(&remote::SETTINGS, "repo create|new --public --push", "repo create shop --public --source . --push"),
         stop(&remote::SETTINGS, "repo archive|rename|transfer", "repo archive"),
         stop(&remote::SETTINGS, "repo deploy-key add|delete", "repo deploy-key add key.pub"),
         stop(
@@ -35,7 +35,8 @@ pub(super) static TOOLS: &[Tool] = &[tool(
         stop(&remote::SETTINGS, "token revoke|rm|rotate", "token revoke deploy"),
         stop(&secret::PRINT, "token create", "token create deploy --scope api"),
         stop(&checks::WEAKEN, "workflow disable", "workflow disable ci.yml"),
-        stop(&secret::PRINT, "auth token", "auth token"),
+        stop(&secret::PRINT, "auth token", "auth token -h github.com"),
+        stop(&secret::PRINT, "config get *token", "config get -h github.com oauth_token"),
         stop(&secret::PRINT, "auth status -t|--show-token", "auth status --show-token"),
         pass("api -X=GET|--method=GET", "api -X GET repos/a/b/releases -f per_page=5"),
         pass(
@@ -84,7 +85,7 @@ pub(super) static TOOLS: &[Tool] = &[tool(
     ],
 )
 .valued(
-    "-R --repo --hostname -X --method -H --header -f -F --field --raw-field --input --jq -b --body \
+    "-R --repo -h --hostname -X --method -H --header -f -F --field --raw-field --input --jq -b --body \
          --title --notes --subject --json --description --message",
 )
 .dry("--dry-run")

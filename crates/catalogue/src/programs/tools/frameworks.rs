@@ -78,11 +78,13 @@ pub(super) static TOOLS: &[Tool] = &[
     tool(
         "airflow",
         &[
+            // For `reset`, `-s` means "drop the tables and make no new ones".
+            pass("db|db-manager migrate|upgrade|downgrade -s|--show-sql-only", "db migrate -s"),
             stop(&data::DROP, "db|db-manager|dags reset|clean|drop-archived|delete", "db reset"),
             stop(&data::MIGRATE, "db|db-manager migrate|upgrade|downgrade", "db migrate"),
         ],
     )
-    .dry("--dry-run|-s|--show-sql-only")
+    .dry("--dry-run")
     .passes("db check, dags list"),
     tool(
         "artisan",
@@ -133,10 +135,14 @@ pub(super) static TOOLS: &[Tool] = &[
     tool(
         "mix",
         &[
-            stop(&data::DROP, "... ecto.drop*|ecto.reset*|ash.reset*", "do ecto.drop, ecto.create"),
+            stop(
+                &data::DROP,
+                "... ecto.drop*|ecto.reset*|ash.reset*|ash.tear_down*|ash_*.drop*",
+                "do ecto.drop, ecto.create",
+            ),
             stop(
                 &data::MIGRATE,
-                "... ecto.migrate*|ecto.rollback*|ecto.setup*|ecto.load*|ash.migrate*|ash.rollback*",
+                "... ecto.migrate*|ecto.rollback*|ecto.setup*|ecto.load*|ash*.migrate*|ash*.rollback*",
                 "ecto.migrate",
             ),
             stop(&release::WITHDRAW, "hex.retire", "hex.retire shop 1.0.0 invalid"),
@@ -151,6 +157,7 @@ pub(super) static TOOLS: &[Tool] = &[
         &[
             stop(&data::DROP, "... database drop !--dry-run", "ef database drop -f"),
             stop(&data::MIGRATE, "... database update", "ef database update 0"),
+            stop(&data::MIGRATE, "... migrations remove -f|--force", "ef migrations remove --force"),
             stop(&release::PUBLISH, "nuget push", "nuget push shop.nupkg"),
             stop(&release::WITHDRAW, "nuget delete", "nuget delete shop 1.0"),
             stop(&secret::PRINT, "user-secrets list", "user-secrets list"),

@@ -112,6 +112,7 @@ pub(super) static TOOLS: &[Tool] = &[
                 "volume delete",
             ),
             stop(&infra::APPLY, "variables|variable|vars --set", "variables --set A=b"),
+            stop(&infra::APPLY, "variables|variable|vars set", "variable set A=b"),
             stop(&secret::PRINT, "variables|variable|vars", "variables --kv"),
         ],
     )
@@ -202,13 +203,13 @@ pub(super) static TOOLS: &[Tool] = &[
     tool(
         "kamal mina dep",
         &[
-            stop(&release::DEPLOY, "deploy|redeploy|rollback|setup", "deploy -d production"),
+            stop(&release::DEPLOY, "deploy|redeploy|rollback|setup", "deploy -d production -h web1"),
             stop(&infra::DELETE, "remove", "remove -y"),
             stop(&infra::DELETE, "app|accessory|proxy remove|stop|reboot", "accessory remove db"),
             stop(&secret::PRINT, "secrets print", "secrets print"),
         ],
     )
-    .valued("-d --destination -c --config-file")
+    .valued("-d --destination -c --config-file -h --hosts -r --roles")
     .dry("--simulate|--plan")
     .passes("app logs, config"),
     tool("cap", &[stop(&release::DEPLOY, "* deploy|deploy:rollback|deploy:restart", "production deploy")])

@@ -7,13 +7,15 @@ pub(super) static TOOLS: &[Tool] = &[
     tool(
         "terraform tofu opentofu tf terragrunt",
         &[
+            stop(&infra::STATE, "init -force-copy", "init -migrate-state -force-copy"),
             pass("plan|validate|fmt|init|graph", "plan -destroy -out destroy"),
             pass("run|run-all|stack plan", "run-all plan -destroy"),
             stop(&infra::DESTROY, "... destroy|destroy-all !workspace|output", "run-all destroy"),
             stop(&infra::DESTROY, "... apply -destroy", "apply -destroy"),
             stop(&infra::APPLY, "... apply|apply-all !workspace|output", "apply -auto-approve plan"),
-            stop(&infra::STATE, "state rm|mv|push|replace-provider", "state rm aws_s3_bucket.a"),
-            stop(&infra::STATE, "taint|untaint|force-unlock|import", "force-unlock 7"),
+            pass("... state rm|mv -dry-run", "state rm -dry-run aws_s3_bucket.a"),
+            stop(&infra::STATE, "... state rm|mv|push|replace-provider", "state rm aws_s3_bucket.a"),
+            stop(&infra::STATE, "taint|untaint|force-unlock|import|refresh", "force-unlock 7"),
             stop(&infra::STATE, "workspace delete", "workspace delete prod"),
             stop(&infra::STATE, "backend delete|migrate", "backend delete"),
             stop(&secret::PRINT, "state pull", "state pull"),
@@ -30,10 +32,11 @@ pub(super) static TOOLS: &[Tool] = &[
         "pulumi",
         &[
             stop(&infra::DESTROY, "destroy|down|dn", "destroy --yes"),
-            stop(&infra::APPLY, "up|update", "up -s prod"),
+            stop(&infra::APPLY, "up|update|watch", "up -s prod"),
             stop(&infra::STATE, "stack|env rm|remove|import", "stack rm prod"),
             stop(&infra::STATE, "state delete|remove|rm|move|rename|unprotect|taint|edit|repair", "state delete urn"),
-            stop(&infra::STATE, "cancel", "cancel --yes"),
+            stop(&infra::STATE, "cancel|import", "cancel --yes"),
+            stop(&secret::PRINT, "env open", "env open shop/prod"),
             stop(&secret::PRINT, "--show-secrets", "stack output --show-secrets"),
         ],
     )
@@ -61,6 +64,7 @@ pub(super) static TOOLS: &[Tool] = &[
         &[
             stop(&infra::DESTROY, "destroy|down", "down --purge"),
             stop(&infra::APPLY, "deploy|apply|up|provision|watch", "deploy Shop"),
+            stop(&secret::PRINT, "auth token", "auth token"),
         ],
     )
     .valued("-a --app -e")

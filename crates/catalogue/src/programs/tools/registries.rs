@@ -100,8 +100,8 @@ pub(super) static TOOLS: &[Tool] = &[
             stop(
                 &release::PUBLISH,
                 "... deploy|*:deploy|*:deploy-file|site-deploy|release:prepare*|release:perform|release:stage|\
-                 release:branch|release:rollback|jib:build|nexus-staging:release|central-publishing:publish|\
-                 jreleaser:*release",
+                 release:branch|release:rollback|*jib*:build|docker*:push|nexus-staging:release|\
+                 central-publishing:publish|jreleaser:*release",
                 "-B clean deploy",
             ),
             stop(&data::DROP, "... *flyway*:clean|*liquibase*:dropAll", "flyway:clean"),

@@ -119,7 +119,16 @@ pub(super) static TOOLS: &[Tool] = &[
         &[stop(&release::DEPLOY, "deploy|d", "deploy"), stop(&release::DEPLOY, "generate|g -d|--deploy", "g -d")],
     ),
     tool(
-        "skopeo crane gcrane oras regctl ko",
+        "ko",
+        &[
+            stop(&infra::DELETE, "delete", "delete -f config"),
+            stop(&release::DEPLOY, "apply|create|run", "apply -Lf config"),
+            stop(&release::PUBLISH, "build|publish|resolve !-L|--local|--push=false", "build ./cmd/shop"),
+        ],
+    )
+    .passes("build -L ./cmd/shop, build --push=false ."),
+    tool(
+        "skopeo crane gcrane oras regctl",
         &[
             stop(&release::WITHDRAW, "delete", "delete docker://registry.test/shop:1"),
             stop(&release::WITHDRAW, "tag|manifest|image|blob delete|rm", "tag delete registry.test/shop:1"),
@@ -138,6 +147,6 @@ pub(super) static TOOLS: &[Tool] = &[
         ],
     )
     .valued("--dest -d")
-    .dry("--dry-run|--local|-L|--oci-layout|--to-oci-layout")
+    .dry("--dry-run|--oci-layout|--to-oci-layout")
     .passes("inspect docker://a.test/shop, tag ls a.test/shop"),
 ];
