@@ -15,7 +15,7 @@ mod zone;
 
 use bearing_model::Rule;
 
-pub use words::listed;
+pub use words::{fits, listed};
 pub use zone::Zone;
 
 /// A rule that something would break.

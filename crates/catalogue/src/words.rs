@@ -37,7 +37,7 @@ pub(crate) fn fits_any(word: &str, patterns: &str) -> bool {
 }
 
 /// Whether a word is the pattern, in any letter case, where `*` stands for any text.
-pub(crate) fn fits(word: &str, pattern: &str) -> bool {
+pub fn fits(word: &str, pattern: &str) -> bool {
     let mut pieces = pattern.as_bytes().split(|&byte| byte == b'*');
     let first = pieces.next().unwrap_or_default();
     let Some((start, mut rest)) = word.as_bytes().split_at_checked(first.len()) else { return false };

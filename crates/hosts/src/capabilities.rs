@@ -70,7 +70,7 @@ pub enum Continuation {
 /// What switches a host's hooks off, or lets something else rewrite a call after the guard has seen it.
 ///
 /// A path that starts with `~/` is in the home folder, and another relative one is in a project. Commands and
-/// options are words with spaces between them, and `|` between a word's spellings.
+/// options are words with spaces between them, `|` between a word's spellings, and `*` for any text.
 #[derive(Debug)]
 pub struct OffSwitches {
     /// Files that hold everyday settings as well.

@@ -29,6 +29,8 @@ pub struct Host {
     pub title: &'static str,
     /// The program that starts it, under each of its names.
     pub programs: &'static [&'static str],
+    /// Its name on npm, by which `npx` starts it too.
+    pub package: Option<&'static str>,
     /// The version that the real-host tests run. `None` is a host known only from its documentation.
     pub verified: Option<&'static str>,
     pub can: Capabilities,

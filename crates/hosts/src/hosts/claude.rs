@@ -8,6 +8,7 @@ pub static CLAUDE: Host = Host {
     name: "claude",
     title: "Claude Code",
     programs: &["claude"],
+    package: Some("@anthropic-ai/claude-code"),
     verified: Some("2.1.358"),
     can: Capabilities {
         dialog: Dialog::AnnouncedUnless("CLAUDE_CODE_SESSION_ATTENDED", "0"),
@@ -29,15 +30,8 @@ pub static CLAUDE: Host = Host {
             ".claude/settings.json",
             ".claude/settings.local.json",
         ],
-        keys: &[
-            "hooks",
-            "disableAllHooks",
-            "allowManagedHooksOnly",
-            "enabledPlugins",
-            "extraKnownMarketplaces",
-            "CLAUDE_CODE_SIMPLE",
-            "CLAUDE_CODE_SAFE_MODE",
-        ],
+        // `env` can hold the variables below, and reaches the hooks themselves.
+        keys: &["hooks", "disableAllHooks", "allowManagedHooksOnly", "enabledPlugins", "extraKnownMarketplaces", "env"],
         paths: &[
             "~/.claude/skills/bearing",
             "~/.claude/plugins",

@@ -6,6 +6,7 @@ pub static CODEX: Host = Host {
     name: "codex",
     title: "Codex",
     programs: &["codex"],
+    package: Some("@openai/codex"),
     verified: Some("0.177.4"),
     can: Capabilities {
         dialog: Dialog::None,
@@ -27,7 +28,7 @@ pub static CODEX: Host = Host {
         commands: &["plugin remove", "plugin marketplace remove", "features disable hooks|plugins"],
         flags: &[
             "--disable hooks|plugins",
-            "-c|--config features.hooks=false|features.plugins=false",
+            "-c|--config features.hooks*false|features.plugins*false|hooks.*|hooks=*",
             "--ignore-user-config",
         ],
         variables: &["CODEX_HOME"],

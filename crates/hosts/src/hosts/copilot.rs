@@ -6,6 +6,7 @@ pub static COPILOT: Host = Host {
     name: "copilot",
     title: "Copilot CLI",
     programs: &["copilot"],
+    package: Some("@github/copilot"),
     verified: Some("1.0.102"),
     can: Capabilities {
         dialog: Dialog::Unannounced,

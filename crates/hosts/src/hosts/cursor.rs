@@ -8,6 +8,7 @@ pub static CURSOR: Host = Host {
     name: "cursor",
     title: "Cursor",
     programs: &["cursor-agent", "cursor"],
+    package: None,
     verified: None,
     can: Capabilities {
         dialog: Dialog::None,

@@ -6,6 +6,7 @@ pub static GEMINI: Host = Host {
     name: "gemini",
     title: "Gemini CLI",
     programs: &["gemini"],
+    package: Some("@google/gemini-cli"),
     verified: Some("0.72.0"),
     can: Capabilities {
         dialog: Dialog::None,
@@ -23,10 +24,10 @@ pub static GEMINI: Host = Host {
     off: OffSwitches {
         settings: &["~/.gemini/settings.json", ".gemini/settings.json"],
         keys: &["hooks", "hooksConfig", "extensions"],
-        paths: &["~/.gemini/extensions", "/etc/gemini-cli"],
+        paths: &["~/.gemini/extensions", "/etc/gemini-cli", "/Library/Application Support/GeminiCli"],
         commands: &["extensions|extension disable|uninstall"],
         flags: &["-e|--extensions"],
-        variables: &["GEMINI_CLI_HOME"],
+        variables: &["GEMINI_CLI_HOME", "GEMINI_CLI_SYSTEM_SETTINGS_PATH"],
     },
     headless: Some(&HEADLESS),
     wire: Wire { tools: &TOOLS, read, write, guests: &[] },

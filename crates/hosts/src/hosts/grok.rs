@@ -7,6 +7,7 @@ pub static GROK: Host = Host {
     name: "grok",
     title: "Grok Build",
     programs: &["grok"],
+    package: Some("@xai-official/grok"),
     verified: Some("1.0.41"),
     can: Capabilities {
         dialog: Dialog::None,

@@ -6,6 +6,7 @@ pub static KIMI: Host = Host {
     name: "kimi",
     title: "Kimi Code",
     programs: &["kimi"],
+    package: Some("@moonshot-ai/kimi-code"),
     verified: Some("2.11.1"),
     can: Capabilities {
         dialog: Dialog::None,

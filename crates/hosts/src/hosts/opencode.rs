@@ -6,6 +6,7 @@ pub static OPENCODE: Host = Host {
     name: "opencode",
     title: "OpenCode",
     programs: &["opencode"],
+    package: Some("opencode-ai"),
     verified: Some("1.19.5"),
     can: Capabilities {
         dialog: Dialog::None,

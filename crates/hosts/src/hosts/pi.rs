@@ -8,6 +8,7 @@ pub static PI: Host = Host {
     name: "pi",
     title: "Pi",
     programs: &["pi"],
+    package: Some("@earendil-works/pi-coding-agent"),
     verified: Some("1.11.0"),
     can: Capabilities {
         dialog: Dialog::Announced,

@@ -3,6 +3,7 @@
 use bearing_hosts::{ALL, Compaction, Continuation, Dialog, Host};
 use bearing_model::EventKind;
 use bearing_testkit::assert_generated;
+use serde_json::Value;
 
 const PAGE: &str = include_str!("../../../../docs/hosts.md");
 const START: &str = "<!-- Generated from crates/hosts. -->\n";
@@ -57,9 +58,8 @@ fn the_page_has_the_hosts_capabilities() {
 
 #[test]
 fn a_verified_version_is_one_that_the_tests_install() {
-    let pins = include_str!("../../../../tests/real_hosts/npm/package.json");
-    for (host, version) in ALL.into_iter().filter_map(|host| Some((host, host.verified?))) {
-        let pinned = |line: &str| line.contains(host.name) && line.contains(&format!("\"{version}\""));
-        assert!(pins.lines().any(pinned), "{host:?}");
+    let pins: Value = include_str!("../../../../tests/real_hosts/npm/package.json").parse().unwrap();
+    for host in ALL.into_iter().filter(|host| host.verified.is_some()) {
+        assert_eq!(pins["dependencies"][host.package.unwrap()].as_str(), host.verified, "{host:?}");
     }
 }

@@ -1,6 +1,6 @@
 //! Bearing's own command, and the hosts that it runs in.
 
-use bearing_catalogue::rules;
+use bearing_catalogue::{fits, rules};
 
 use crate::options::Options;
 use crate::shell::Shell;
@@ -26,13 +26,13 @@ pub fn notice_hooks_off(sh: &mut Shell<'_, '_>, program: &str, args: &[&str]) {
     if program == "cargo" && args.first() == Some(&"uninstall") && args.contains(&"bearing-cli") {
         return sh.flag(&rules::own::SETTINGS, "bearing");
     }
-    let starts = |host: &&bearing_hosts::Host| host.programs.contains(&program);
+    let starts = |host: &&bearing_hosts::Host| host.programs.contains(&program) || host.package == Some(program);
     let Some(host) = bearing_hosts::ALL.into_iter().find(starts) else { return };
     let words: Vec<&str> =
         args.iter().flat_map(|arg| arg.splitn(if arg.starts_with("--") { 2 } else { 1 }, '=')).collect();
     let starts_at = |at: usize, phrase: &str| {
         let mut rest = words.iter().skip(at);
-        phrase.split(' ').all(|spellings| rest.next().is_some_and(|word| spellings.split('|').any(|it| it == *word)))
+        phrase.split(' ').all(|spellings| rest.next().is_some_and(|word| spellings.split('|').any(|it| fits(word, it))))
     };
     let says = |phrase: &&str| (0..words.len()).any(|at| starts_at(at, phrase));
     // Only options can come before a command: `pi mcp remove` is not `pi remove`.
@@ -40,7 +40,7 @@ pub fn notice_hooks_off(sh: &mut Shell<'_, '_>, program: &str, args: &[&str]) {
     let runs = |command: &&str| starts_at(0, command) || has_options && says(command);
     let moved = |name: &&str| sh.state.scope.variables.contains_key(*name);
     let overridden = words.windows(2).any(|pair| match pair {
-        ["--settings", settings] => host.off.keys.iter().any(|key| settings.contains(key)),
+        ["--settings", settings] => host.off.keys.iter().any(|key| settings.contains(&format!("\"{key}\""))),
         _ => false,
     });
     if says(&"--help") {
