@@ -1,8 +1,10 @@
 //! Shows whether the guard is really on in each host: by running it, and by looking for what would switch it off.
 
+mod files;
 mod own;
 mod probe;
 mod reach;
+mod report;
 mod switches;
 mod witness;
 
@@ -10,79 +12,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use bearing_hosts::Host;
-use bearing_model::{EventKind, VERSION};
+use bearing_model::EventKind;
 use bearing_workspace::{fired, resolved, store};
 use jiff::Timestamp;
-use serde::Serialize;
 
 use crate::Context;
+use crate::install::Scope;
 use crate::install::ledger::{Ledger, Receipt};
 use crate::install::site::Site;
 use crate::install::target::Target;
-use crate::install::{Action, Scope, programs};
-
-#[derive(Debug, Serialize)]
-pub struct Diagnosis {
-    /// At least one host is guarded, and no install has a fault.
-    pub effective: bool,
-    pub hosts: Vec<HostHealth>,
-    /// What is amiss in Bearing's own settings and state.
-    pub checks: Vec<Check>,
-    /// Hosts that are on this machine and have no Bearing.
-    pub without: Vec<&'static str>,
-}
-
-#[derive(Debug, Serialize)]
-pub struct HostHealth {
-    pub name: &'static str,
-    pub title: String,
-    pub in_project: bool,
-    /// False where only the skills are installed.
-    pub has_hooks: bool,
-    /// When the host itself last had a tool call judged.
-    pub last_fired: Option<Timestamp>,
-    pub checks: Vec<Check>,
-}
-
-#[derive(Debug, Serialize)]
-pub struct Check {
-    pub state: State,
-    pub finding: String,
-    pub fix: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum State {
-    Good,
-    Warning,
-    /// The guard cannot be relied on.
-    Fault,
-}
-
-impl Check {
-    fn good(finding: impl Into<String>) -> Self {
-        Self { state: State::Good, finding: finding.into(), fix: None }
-    }
-
-    fn warning(finding: impl Into<String>, fix: impl Into<String>) -> Self {
-        Self { state: State::Warning, finding: finding.into(), fix: Some(fix.into()) }
-    }
-
-    fn fault(finding: impl Into<String>, fix: impl Into<String>) -> Self {
-        Self { state: State::Fault, ..Self::warning(finding, fix) }
-    }
-}
-
-impl HostHealth {
-    pub fn is_sound(&self) -> bool {
-        has_no_fault(&self.checks)
-    }
-}
-
-fn has_no_fault(checks: &[Check]) -> bool {
-    checks.iter().all(|check| check.state != State::Fault)
-}
+use report::has_no_fault;
+pub use report::{Check, Diagnosis, HostHealth, State};
 
 /// With no names, every host. A host that is named and has no Bearing is a fault.
 pub fn diagnose(context: &Context, names: &[String]) -> Result<Diagnosis> {
@@ -118,9 +58,9 @@ impl Patient<'_> {
     fn examine(&self, receipt: &Receipt) -> HostHealth {
         let target = self.site.target;
         let last_fired = fired::last_of(&self.context.dirs, target.name, EventKind::PreTool);
-        let mut checks = self.files(receipt);
+        let mut checks = files::hooks_and_skills(self, receipt);
         if let Some(host) = target.host {
-            checks.extend(self.programs(host));
+            checks.extend(files::binaries(self, host));
             checks.push(probe::run(self, host));
             checks.extend(self.site.discarded_files().into_iter().map(|cause| Check::fault(cause, "Take that out")));
             checks.extend(reach::obstacles(self));
@@ -165,40 +105,5 @@ impl Patient<'_> {
             cwd.ancestors().take_while(|it| it.parent().is_some_and(|up| up.starts_with(&self.context.project.root)));
         let is_in_project = path.is_relative() && !path.starts_with("~");
         below.filter(|_| is_in_project).map(|folder| folder.join(path)).chain([self.locate(path)]).collect()
-    }
-
-    /// Whatever installing again would change is out of order.
-    fn files(&self, receipt: &Receipt) -> Vec<Check> {
-        let changes = match self.site.install(receipt) {
-            Ok((changes, _)) => changes,
-            Err(error) => return vec![Check::fault(format!("{error:#}"), "Correct that file")],
-        };
-        let is_advice = |path: &Path| path.extension().is_none_or(|end| end != "json" && end != "js" && end != "mjs");
-        let (advice, wiring): (Vec<_>, Vec<_>) = changes.iter().partition(|change| is_advice(&change.path));
-        let wiring = wiring.iter().map(|change| {
-            let how = if change.action == Action::Create { "is missing" } else { "is not as Bearing writes it" };
-            Check::fault(format!("{} {how}", change.path.display()), self.reinstall())
-        });
-        let advice = advice.first().map(|first| {
-            let finding =
-                format!("Skill files are missing or changed ({}), such as {}", advice.len(), first.path.display());
-            Check::warning(finding, self.reinstall())
-        });
-        let version = (!receipt.by.is_empty() && receipt.by != VERSION).then(|| {
-            Check::fault(format!("Bearing {} installed it, and this is {VERSION}", receipt.by), self.reinstall())
-        });
-        version.into_iter().chain(wiring).chain(advice).collect()
-    }
-
-    fn programs(&self, host: &Host) -> Vec<Check> {
-        let changes = match programs::copy(&[host], &self.site.programs) {
-            Ok(changes) => changes,
-            Err(error) => return vec![Check::fault(format!("{error:#}"), self.reinstall())],
-        };
-        let fault = |action, path: &Path| {
-            let how = if action == Action::Create { "is missing" } else { "is another build than this bearing's" };
-            Check::fault(format!("{} {how}", path.display()), self.reinstall())
-        };
-        changes.iter().map(|change| fault(change.action, &change.path)).collect()
     }
 }

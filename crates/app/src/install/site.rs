@@ -39,7 +39,7 @@ impl<'a> Site<'a> {
         };
         let (layout, root) = layout.as_ref().zip(root).ok_or_else(|| unsupported(target))?;
         let programs = if in_project { dirs.home.join(programs::IN_HOME) } else { dirs.data.join("bin") };
-        let hook = if in_project { HookFolder::InHome(programs::IN_HOME) } else { HookFolder::Absolute(&programs) };
+        let hook = if in_project { HookFolder::InHome } else { HookFolder::Absolute(&programs) };
         let (plugin, (command, _)) = (target.files(hook, &root)?, hook.spell(target)?);
         let files = layout.copy.iter().flat_map(|(part, place)| placed(&plugin, part, root.join(place))).collect();
         let mut entries = BTreeMap::new();

@@ -10,6 +10,7 @@ use bearing_model::VERSION;
 use bearing_workspace::Dirs;
 use include_dir::{Dir, include_dir};
 
+use super::programs::IN_HOME;
 use super::recipe::Recipe;
 
 static MANIFESTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../plugin-manifests");
@@ -34,7 +35,7 @@ pub struct Target {
 pub enum HookFolder<'a> {
     Absolute(&'a Path),
     /// The same text works on every teammate's machine.
-    InHome(&'a str),
+    InHome,
     /// `bin` under this spelling of the plugin's root.
     InPlugin(&'a str),
 }
@@ -109,7 +110,7 @@ impl HookFolder<'_> {
                 (quoted(&path)?, path)
             }
             // Not `$HOME`: Grok pastes in its value as text, which a quote or a `$` in it breaks.
-            Self::InHome(folder) => (format!("{SCOPE}=project ~/{folder}/{binary}"), format!("~/{folder}/{binary}")),
+            Self::InHome => (format!("{SCOPE}=project ~/{IN_HOME}/{binary}"), format!("~/{IN_HOME}/{binary}")),
             Self::InPlugin(root) => (format!("{SCOPE}=plugin \"{root}/bin/{binary}\""), format!("{root}/bin/{binary}")),
         })
     }
