@@ -7,8 +7,6 @@ use serde_json::{Value, json};
 
 use crate::agent::{Agent, Said, outcomes, state};
 
-const HOSTS: [&str; 9] = ["claude", "codex", "copilot", "cursor", "gemini", "grok", "kimi", "opencode", "pi"];
-
 fn hook(scratch: &Scratch, host: &str, event: &str) -> Command {
     let mut hook = Command::from_std(scratch.command(binaries().join(format!("bearing-hook-{host}"))));
     hook.arg(event);
@@ -25,7 +23,7 @@ fn slow_git(shop: &Scratch) -> String {
 #[test]
 fn an_unreadable_event_stops_a_tool_call_and_blocks_nothing_else() {
     let repo = Scratch::repo(&[]);
-    for host in HOSTS {
+    for host in bearing_hosts::ALL.map(|host| host.name) {
         for input in ["", "[]", "{\"tool_name\": \"Ba"] {
             let reply = Said::by(&mut hook(&repo, host, "pre-tool"), input).0.to_string();
             assert!(reply.contains("bearing doctor") && reply.contains("JSON"), "{host}: {reply}");

@@ -30,9 +30,7 @@ pub struct Uninstall {
 
 #[derive(Debug, Args)]
 struct Request {
-    /// claude, codex, grok, kimi, gemini, copilot, pi, opencode or cursor. Skills only: antigravity, deepcode, droid,
-    /// or `skills` for ~/.agents/skills
-    #[arg(value_name = "HOST")]
+    #[arg(value_name = "HOST", help = host_names())]
     hosts: Vec<String>,
     /// Show the changes and make none
     #[arg(long)]
@@ -46,6 +44,11 @@ struct Request {
     /// This repository's pre-commit and pre-push hooks, instead of a host's
     #[arg(long, conflicts_with_all = ["hosts", "dry_run", "project", "dir"])]
     git_hooks: bool,
+}
+
+fn host_names() -> String {
+    let guarded = bearing_hosts::ALL.map(|host| host.name).join(", ");
+    format!("{guarded}. Skills only: antigravity, deepcode, droid, or `skills` for ~/.agents/skills")
 }
 
 /// Write a plugin folder, to install by hand or to publish

@@ -79,7 +79,20 @@ pub fn find(id: &str) -> Option<&'static Rule> {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
+
+    /// A rule that is not listed would stop things and yet be unknown to the config and the manual.
+    #[test]
+    fn every_rule_is_listed() {
+        for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/rules")).unwrap() {
+            let source = fs::read_to_string(file.unwrap().path()).unwrap();
+            for id in source.lines().filter_map(|line| line.strip_prefix("    id: \"")?.strip_suffix("\",")) {
+                assert!(find(id).is_some(), "{id} is not in ALL");
+            }
+        }
+    }
 
     #[test]
     fn ids_are_unique_and_words_fit_a_stop_message() {

@@ -10,17 +10,27 @@ mod kimi;
 mod opencode;
 mod pi;
 
-pub use claude::CLAUDE;
-pub use codex::CODEX;
-pub use copilot::COPILOT;
-pub use cursor::CURSOR;
-pub use gemini::GEMINI;
-pub use grok::GROK;
-pub use kimi::KIMI;
-pub use opencode::OPENCODE;
-pub use pi::PI;
+/// Exports each host and lists it, so that neither can be forgotten.
+macro_rules! hosts {
+    ($($file:ident::$host:ident),+ $(,)?) => {
+        $(pub use $file::$host;)+
 
-pub static ALL: [&crate::Host; 9] = [&CLAUDE, &CODEX, &GROK, &KIMI, &GEMINI, &COPILOT, &PI, &OPENCODE, &CURSOR];
+        /// In the order of the manual.
+        pub static ALL: [&crate::Host; [$(stringify!($host)),+].len()] = [$(&$host),+];
+    };
+}
+
+hosts![
+    claude::CLAUDE,
+    codex::CODEX,
+    grok::GROK,
+    kimi::KIMI,
+    gemini::GEMINI,
+    copilot::COPILOT,
+    pi::PI,
+    opencode::OPENCODE,
+    cursor::CURSOR,
+];
 
 /// What every host's file needs.
 mod prelude {
