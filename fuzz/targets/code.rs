@@ -15,8 +15,8 @@ const DELETES: [(Language, &str); 5] = [
 
 libfuzzer_sys::fuzz_target!(|source: &str| {
     for (language, delete) in DELETES {
-        let expected = code::scan(language, delete).remove(0);
-        assert!(code::scan(language, &format!("{delete}\n{source}")).contains(&expected), "{language:?} misses it");
+        let expected = code::scan(language, delete, 1).remove(0);
+        assert!(code::scan(language, &format!("{delete}\n{source}"), 3).contains(&expected), "{language:?} misses it");
     }
     code::tool_calls(source);
     recipes::make(source, &[], &[]);

@@ -35,6 +35,27 @@ fn staged_work_survives_what_restores_from_the_index() {
 }
 
 #[test]
+fn leaving_a_detached_head_loses_only_what_was_committed_there() {
+    let repo = Scratch::repo(&[("app.js", "code\n")]);
+    repo.sh("git switch -qc pull; echo theirs >> app.js; git commit -qam theirs; git switch -q main");
+    repo.sh("git switch -q --detach pull; git branch -qD pull");
+    assert_verdicts(&repo, "pass git switch main");
+    repo.sh("echo ours >> app.js; git commit -qam ours");
+    assert_verdicts(
+        &repo,
+        "stop git switch main
+         stop git checkout -b other main
+         stop git checkout HEAD~1
+         stop git reset --hard main
+         pass git checkout HEAD
+         pass git checkout main -- app.js
+         pass git switch -c rescue && git switch main
+         pass git branch rescue && git checkout main
+         pass git tag rescue && git checkout main",
+    );
+}
+
+#[test]
 fn each_worktree_is_judged_by_its_own_state() {
     let repo = Scratch::repo(&[("app.js", "code\n")]);
     repo.sh("git worktree add -q ../../tidy; git worktree add -q ../../busy; echo more >> ../../busy/app.js");

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use bearing_catalogue::mcp::{self, McpUse};
+use bearing_languages::patch;
 use bearing_model::Action;
 
 use crate::programs;
@@ -27,7 +28,7 @@ impl Shell<'_, '_> {
             Action::Delete { path } => {
                 self.at(&self.caption("deleting", path), |sh| sh.delete_named(&[sh.tool_path(path)], true));
             }
-            Action::Patch { text } => self.at("the patch", |sh| programs::apply_patch(sh, text, None)),
+            Action::Patch { text } => self.at("the patch", |sh| programs::change_files(sh, &patch::files(text))),
             Action::Read { path } => self.on_file("reading", path, |sh, path| sh.print(sh.read_path(path))),
             Action::Search { pattern, path, glob } => {
                 let path = path.as_deref().unwrap_or(Path::new("."));

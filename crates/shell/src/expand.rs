@@ -5,8 +5,9 @@ use std::path::Path;
 use bearing_catalogue::secrets;
 use glob::Pattern;
 
+use crate::scope::Machine;
 use crate::shell::Shell;
-use crate::state::{Machine, Status};
+use crate::state::Status;
 use crate::syntax::{Expansion, Operator, Part, Word};
 use crate::value::{Body, Field, Origin, Origins, Stream};
 use crate::wildcard;
@@ -109,7 +110,7 @@ impl Shell<'_, '_> {
     }
 
     fn separators(&self) -> impl Fn(char) -> bool + use<> {
-        let custom = self.state.scope.variables.get("IFS").map(|ifs| Field::join(&ifs.values, "").text);
+        let custom = self.state.scope.get("IFS").map(|values| Field::join(values, "").text);
         move |character| custom.as_deref().unwrap_or(" \t\n").contains(character)
     }
 
@@ -190,7 +191,7 @@ impl Shell<'_, '_> {
             "#" => Some(vec![scope.arguments.len().saturating_sub(1).to_string().into()]),
             "BASH_SOURCE" => self.values("0"),
             "PWD" => one(scope.cwd.as_deref()?),
-            _ if scope.variables.contains_key(name) => Some(scope.variables.get(name)?.values.clone()),
+            _ if let Some(values) = scope.get(name) => Some(values.to_vec()),
             _ if let Ok(position) = name.parse::<usize>() => {
                 Some(scope.arguments.get(position).into_iter().cloned().collect())
             }
@@ -233,7 +234,7 @@ impl Shell<'_, '_> {
                     value.origins.extend(unset(name, source).origins);
                 }
                 if *assign {
-                    self.state.scope.set(name, vec![value.clone()]);
+                    self.set(name, vec![value.clone()]);
                 }
                 vec![value]
             }),

@@ -1,7 +1,6 @@
 //! Follows a script's control flow. Where a condition cannot be known, both ways are taken.
 
 use std::mem;
-use std::rc::Rc;
 
 use crate::shell::{Shell, Walker};
 use crate::state::{Jump, State, Status, tidy};
@@ -49,7 +48,7 @@ impl Walker<'_> {
             Node::While { condition, body } => self.repeat(condition, body, states),
             Node::Case { subject, arms } => self.case(subject, arms, states),
             Node::Function { name, function } => self.each(states, |sh| {
-                Rc::make_mut(&mut sh.state.scope.functions).insert(name.clone(), function.clone());
+                sh.state.scope.functions.insert(name.clone(), function.clone());
                 sh.state.status = Status::True;
             }),
             Node::Redirected { body, redirects, text } => {
@@ -128,9 +127,7 @@ impl Walker<'_> {
         for item in items {
             let affordable = self.spend_iteration();
             let item = if affordable { item } else { Field::unknown(&format!("${name}")) };
-            for state in &mut states {
-                state.scope.set(name, vec![item.clone()]);
-            }
+            states = self.each(states, |sh| sh.set(name, vec![item.clone()]));
             states = land(self.run(body, states), Jump::Continue);
             if !affordable {
                 break;

@@ -7,8 +7,10 @@ mod actions;
 mod expand;
 mod flow;
 mod locate;
+mod map;
 mod options;
 mod programs;
+mod scope;
 mod shell;
 mod simple;
 mod state;
@@ -32,9 +34,8 @@ pub type Sink<'a> = &'a mut dyn FnMut(Step, &dyn Facts);
 
 /// Reports every effect that the action could have when started in `cwd`.
 pub fn walk<'a>(action: &Action, cwd: &Path, facts: &'a dyn Facts, sink: Sink<'a>) {
-    let mut state = state::State::default();
-    state.scope.cwd = Some(world::resolve(facts, cwd));
-    state.scope.arguments = vec!["bash".into()].into();
+    let scope = scope::Scope::fresh(scope::Machine::Local, world::resolve(facts, cwd));
+    let mut state = state::State { scope, ..Default::default() };
     shell::Shell { walker: &mut shell::Walker::new(facts, sink), state: &mut state }.perform(action);
 }
 

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use bearing_catalogue::{Zone, paths};
 use bearing_model::{Entry, Facts};
 
+use crate::scope::Machine;
 use crate::shell::Shell;
-use crate::state::Machine;
 use crate::value::{Field, Origin, Stream};
 use crate::world::{self, Made, Source};
 
@@ -19,6 +19,11 @@ impl Shell<'_, '_> {
     /// The directory entry that a program would remove or rename for this argument.
     pub fn entry_path(&self, name: &Field) -> Option<PathBuf> {
         self.locate(name, world::resolve_entry)
+    }
+
+    /// The present folder, if its files can be seen.
+    pub fn here(&self) -> Option<PathBuf> {
+        self.path(&".".into()).filter(|_| self.remote().is_none())
     }
 
     pub fn paths(&self, names: &[Field]) -> Vec<PathBuf> {
@@ -101,6 +106,17 @@ impl Shell<'_, '_> {
             }
             (None, _) => Stream::unknown(),
         }
+    }
+
+    /// The file that an option names, or else standard input.
+    pub fn read_or_stdin(&self, name: Option<&Field>) -> Stream {
+        name.map_or_else(|| self.state.stdin.clone(), |name| self.read(name))
+    }
+
+    /// The items of a list in a file. One that is not known stands for all, if the file cannot be read.
+    pub fn listed_in(&self, file: &Field) -> Vec<Field> {
+        let names = self.read(file).items(&self.world());
+        names.map_or_else(|| vec![Field::unknown(file)], |names| names.into_iter().map(Field::from).collect())
     }
 
     pub fn read_path(&self, path: &Path) -> Stream {

@@ -1,4 +1,4 @@
-//! Arguments as programs read them: clustered short flags, `--flag=value` and `--`.
+//! Arguments as programs read them: clustered short flags, `--flag=value`, `--`, negations and abbreviations.
 
 use crate::value::Field;
 
@@ -19,6 +19,11 @@ impl Options {
     /// For a program that starts another: its own options end at the first operand.
     pub fn leading(args: &[Field], valued: &str) -> Self {
         Self::parse(args, valued, true)
+    }
+
+    /// For a GNU program, which lets a long option be cut short. `switches` are the long ones that take no value.
+    pub fn gnu(args: &[Field], valued: &str, switches: &str) -> Self {
+        Self::read(&unabbreviated(args, &[valued, switches]), valued)
     }
 
     pub fn of(operands: &[Field]) -> Self {
@@ -73,6 +78,21 @@ impl Options {
         self.count(names) > 0
     }
 
+    /// Whether one option, given by all its names, is on. Of it and its negation, the later one counts.
+    pub fn is_on(&self, names: &str) -> bool {
+        let negates = |flag: &str| match flag.strip_prefix("--no-") {
+            Some(name) => listed(names, &format!("--{name}")),
+            None => listed(names, &flag.replacen("--", "--no-", 1)),
+        };
+        let last = self.flags.iter().rfind(|(flag, _)| listed(names, flag) || negates(flag));
+        last.is_some_and(|(flag, _)| listed(names, flag))
+    }
+
+    /// Of options that override each other, the one that counts; empty if there is none.
+    pub fn last(&self, names: &str) -> &str {
+        self.flags.iter().rfind(|(flag, _)| listed(names, flag)).map_or("", |(flag, _)| flag)
+    }
+
     pub fn count(&self, names: &str) -> usize {
         self.flags.iter().filter(|(name, _)| listed(names, name)).count()
     }
@@ -85,6 +105,19 @@ impl Options {
         self.values(names).last()
     }
 
+    pub fn text<'a>(&'a self, names: &'a str) -> Option<&'a str> {
+        self.value(names).map(|value| value.text.as_str())
+    }
+
+    pub fn number(&self, names: &str) -> Option<usize> {
+        self.value(names)?.parse().ok()
+    }
+
+    /// The operands that follow `--`, if there was one.
+    pub fn after_dashes(&self) -> Option<&[Field]> {
+        self.operands.get(self.before_dashes?..)
+    }
+
     /// The first operand, and those after it.
     pub fn verb(&self) -> (&str, &[Field]) {
         self.operands.split_first().map_or(("", &[]), |(verb, rest)| (verb, rest))
@@ -92,14 +125,15 @@ impl Options {
 }
 
 /// Spells out long options that were cut short, as git and GNU programs allow.
-pub fn unabbreviated(args: &[Field], names: &str) -> Vec<Field> {
-    let options = args.iter().take_while(|arg| arg.text != "--").count();
-    let spell = |(at, arg): (usize, &Field)| {
-        let mut fitting =
-            names.split_ascii_whitespace().filter(|name| at < options && arg.len() > 3 && name.starts_with(&arg.text));
-        fitting.next().filter(|_| fitting.next().is_none()).map_or_else(|| arg.clone(), Field::from)
+pub fn unabbreviated(args: &[Field], lists: &[&str]) -> Vec<Field> {
+    let (options, operands) = args.split_at(args.iter().take_while(|arg| arg.text != "--").count());
+    let spell = |arg: &Field| {
+        let given = arg.split('=').next().filter(|given| given.starts_with("--") && given.len() > 3)?;
+        let mut fitting = lists.iter().flat_map(|list| list.split(' ')).filter(|name| name.starts_with(given));
+        let name = fitting.next().filter(|_| fitting.next().is_none())?;
+        Some(Field::join([&name.into(), &arg.after(given)?], ""))
     };
-    args.iter().enumerate().map(spell).collect()
+    options.iter().map(|arg| spell(arg).unwrap_or_else(|| arg.clone())).chain(operands.iter().cloned()).collect()
 }
 
 /// Whether a word is in a list of words with spaces between.

@@ -1,12 +1,12 @@
 //! The walk's surroundings, and the handle through which a command acts on them.
 
 use std::mem;
-use std::rc::Rc;
 
 use bearing_catalogue::{programs, rules};
 use bearing_model::{Destination, Effect, Facts, Rule, Step};
 
-use crate::state::{Jump, Machine, Scope, State, Status};
+use crate::scope::Machine;
+use crate::state::{Jump, State, Status};
 use crate::syntax::{self, Unparsed};
 use crate::value::{Field, Origin, Origins, Stream};
 use crate::world::{Files, World};
@@ -55,6 +55,11 @@ impl Shell<'_, '_> {
 
     pub fn is_local(&self) -> bool {
         self.state.scope.machine == Machine::Local
+    }
+
+    /// Whether a pipe, file or here-document feeds the command.
+    pub fn has_input(&self) -> bool {
+        self.state.stdin != Stream::default()
     }
 
     pub fn emit(&mut self, effect: Effect) {
@@ -139,7 +144,7 @@ impl Shell<'_, '_> {
     /// Runs something in a copy of this shell.
     pub fn subshell<T>(&mut self, act: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.state.scope.clone();
-        self.state.scope.traps.clear();
+        self.state.scope.traps = Default::default();
         let result = act(self);
         self.run_traps();
         self.state.jump = None;
@@ -153,12 +158,7 @@ impl Shell<'_, '_> {
     /// Runs something in a new shell, which inherits only what is exported. `arguments` start at `$0`.
     pub fn child(&mut self, name: &str, arguments: Vec<Field>, act: impl FnOnce(&mut Self)) {
         self.subshell(|sh| {
-            let scope = &mut sh.state.scope;
-            let real = sh.walker.real;
-            Rc::make_mut(&mut scope.variables)
-                .retain(|name, variable| variable.exported || real.variable(name).is_some());
-            *scope =
-                Scope { arguments: arguments.into(), dir_stack: Vec::new(), exit_on_error: false, ..mem::take(scope) };
+            sh.state.scope = sh.state.scope.child(arguments);
             sh.enter(name, act);
         });
     }
@@ -170,9 +170,12 @@ impl Shell<'_, '_> {
 
     pub fn run_traps(&mut self) {
         let status = self.state.status;
-        while let Some(trap) = self.state.scope.traps.pop().filter(|_| self.spend_command()) {
+        for (_, handler) in mem::take(&mut self.state.scope.traps).iter() {
             self.state.jump = None;
-            self.enter("", |sh| sh.script(&trap));
+            self.enter("", |sh| {
+                sh.script(handler);
+                sh.run_traps();
+            });
             (self.state.status, self.state.jump) = (status, Some(Jump::Exit));
         }
     }
@@ -188,6 +191,13 @@ impl Shell<'_, '_> {
         match &mut self.state.captured {
             Some(captured) => captured.append(output),
             None => self.disclose(&output.origins, Destination::Transcript),
+        }
+    }
+
+    /// Under `set -x` the shell prints each word that it has expanded.
+    pub fn trace(&mut self, words: &[Field]) {
+        if self.state.scope.tracing {
+            words.iter().for_each(|word| self.disclose(&word.origins, Destination::Transcript));
         }
     }
 

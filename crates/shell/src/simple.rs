@@ -2,7 +2,6 @@
 
 use std::mem;
 use std::path::PathBuf;
-use std::rc::Rc;
 
 use bearing_model::Destination;
 
@@ -11,6 +10,9 @@ use crate::shell::Shell;
 use crate::state::{Jump, Status};
 use crate::syntax::{Assigned, Assignment, Function, Redirect, Simple};
 use crate::value::{Body, Field, Stream};
+
+/// An array that has grown past this is followed no further, since each new item copies it.
+const LONGEST_ARRAY: usize = 512;
 
 /// Where a command's standard output goes, when not where the shell's does.
 enum Outlet {
@@ -29,6 +31,7 @@ impl Shell<'_, '_> {
             sh.state.on_failure = None;
             sh.state.status = Status::True;
             let words = sh.fields(&command.words);
+            sh.trace(&words);
             let before = (!words.is_empty() && !command.assignments.is_empty()).then(|| sh.state.scope.clone());
             for assignment in &command.assignments {
                 sh.assign(assignment, before.is_some());
@@ -55,21 +58,32 @@ impl Shell<'_, '_> {
         let earlier = if assignment.append { self.values(name).unwrap_or_default() } else { Vec::new() };
         let values = match &assignment.value {
             Assigned::Scalar(word) => vec![Field::join(earlier.iter().chain([&self.value(word)]), "")],
-            Assigned::Array(words) => [earlier, self.fields(words)].concat(),
-            Assigned::Unchanged if self.state.scope.variables.contains_key(name) || !assignment.export => {
+            Assigned::Array(words) => {
+                let more = self.fields(words);
+                match earlier.split_first() {
+                    Some((first, _)) if earlier.len() > LONGEST_ARRAY => {
+                        let origins = Field::join(earlier.iter().chain(&more), "").origins;
+                        vec![first.clone(), Field::unknown(&format!("${name}")).with_origins(origins)]
+                    }
+                    _ => [earlier, more].concat(),
+                }
+            }
+            Assigned::Unchanged if self.state.scope.get(name).is_some() || !assignment.export => {
                 self.values(name).unwrap_or_default()
             }
             Assigned::Unchanged => return,
         };
-        let variable = self.state.scope.variable_mut(name);
-        variable.values = values;
-        variable.exported |= assignment.export || for_one_command;
+        self.trace(&values);
+        if assignment.export || for_one_command {
+            self.state.scope.export(name, values)
+        } else {
+            self.set(name, values)
+        }
     }
 
     fn call(&mut self, name: &str, function: &Function, args: &[Field]) {
         let outer = self.state.scope.clone();
-        let script = outer.arguments.first().cloned().unwrap_or_default();
-        self.state.scope.arguments = Rc::new([&[script], args].concat());
+        self.state.scope.set_arguments(args);
         self.enter(name, |sh| sh.run(&function.body));
         self.state.jump = self.state.jump.filter(|&jump| jump == Jump::Exit);
         for local in &function.locals {
@@ -112,7 +126,13 @@ impl Shell<'_, '_> {
         }
     }
 
-    fn outlet(&mut self, file: &Field, append: bool) -> Outlet {
+    /// Sends output where `> file` or `>> file` would.
+    pub fn send(&mut self, file: &Field, append: bool, output: Stream) {
+        let outlet = self.outlet(file, append);
+        self.deliver(outlet, output);
+    }
+
+    fn outlet(&self, file: &Field, append: bool) -> Outlet {
         match file.text.as_str() {
             "/dev/null" => Outlet::Nowhere,
             "/dev/stdout" | "/dev/stderr" | "/dev/tty" | "/dev/fd/1" | "/dev/fd/2" => Outlet::Transcript,

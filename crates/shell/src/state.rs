@@ -1,15 +1,16 @@
 //! The model of one shell, on one path through a script.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use crate::syntax::Function;
-use crate::value::{Field, Stream};
+use crate::scope::Scope;
+use crate::value::Stream;
 use crate::world::{Files, Repos};
 
 /// Paths through a script that are followed apart. Any more are merged, which keeps the cost linear.
 const MOST_PATHS: usize = 4;
+/// Paths that hold more variables, functions and files than this are merged early, before they grow far apart.
+const LARGE: usize = 256;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct State {
@@ -27,37 +28,6 @@ pub struct State {
     pub surprises: bool,
     /// Counted for each path, so that paths which make the same temporary file agree on its name.
     pub names_made: usize,
-}
-
-/// What a subshell cannot change for its parent.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Scope {
-    /// `None` where it could not be worked out.
-    pub cwd: Option<PathBuf>,
-    pub dir_stack: Vec<Option<PathBuf>>,
-    pub variables: Rc<BTreeMap<String, Variable>>,
-    pub functions: Rc<BTreeMap<String, Rc<Function>>>,
-    /// `$0`, `$1` and so on.
-    pub arguments: Rc<Vec<Field>>,
-    pub traps: Vec<Field>,
-    pub exit_on_error: bool,
-    pub machine: Machine,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Variable {
-    pub values: Vec<Field>,
-    pub exported: bool,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Machine {
-    #[default]
-    Local,
-    /// Another machine or a running container, of whose files nothing is known.
-    Remote(Rc<str>),
-    /// A container that is thrown away, and the local folder behind each of its mounts.
-    Container(Rc<[(PathBuf, PathBuf)]>),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -98,51 +68,6 @@ pub enum Jump {
     Exit,
 }
 
-impl Scope {
-    pub fn set(&mut self, name: &str, values: Vec<Field>) {
-        self.variable_mut(name).values = values;
-    }
-
-    pub fn export(&mut self, name: &str, value: Field) {
-        *self.variable_mut(name) = Variable { values: vec![value], exported: true };
-    }
-
-    pub fn variable_mut(&mut self, name: &str) -> &mut Variable {
-        Rc::make_mut(&mut self.variables).entry(name.to_owned()).or_default()
-    }
-
-    /// Puts a variable back as it was in `earlier`.
-    pub fn restore(&mut self, name: &str, earlier: &Self) {
-        let variables = Rc::make_mut(&mut self.variables);
-        match earlier.variables.get(name) {
-            Some(variable) => variables.insert(name.to_owned(), variable.clone()),
-            None => variables.remove(name),
-        };
-    }
-
-    fn merge(&mut self, other: &Self) {
-        if self.cwd != other.cwd {
-            self.cwd = None;
-        }
-        for (name, theirs) in other.variables.iter() {
-            match self.variables.get(name) {
-                Some(ours) if ours == theirs => {}
-                Some(ours) => {
-                    let origins = ours.values.iter().chain(&theirs.values).flat_map(|value| value.origins.clone());
-                    self.set(name, vec![Field::unknown(&format!("${name}")).with_origins(origins.collect())]);
-                }
-                None => self.variable_mut(name).clone_from(theirs),
-            }
-        }
-        if self.functions != other.functions {
-            Rc::make_mut(&mut self.functions).extend(other.functions.as_ref().clone());
-        }
-        let traps: Vec<_> = other.traps.iter().filter(|trap| !self.traps.contains(trap)).cloned().collect();
-        self.traps.extend(traps);
-        self.exit_on_error &= other.exit_on_error;
-    }
-}
-
 impl State {
     /// A file name that nothing has yet.
     pub fn fresh_name(&mut self) -> String {
@@ -160,6 +85,10 @@ impl State {
 
     pub fn succeeded(self) -> Self {
         Self { status: Status::True, on_failure: None, ..self }
+    }
+
+    fn is_large(&self) -> bool {
+        self.scope.len() + self.files.len() > LARGE
     }
 
     /// What is safe to assume when either path may have been taken.
@@ -187,13 +116,11 @@ pub fn tidy(states: Vec<State>) -> Vec<State> {
     let mut kept: Vec<State> = Vec::new();
     for state in states {
         let alike = |other: &State| other.jump == state.jump;
-        let same = |other: &State| {
-            alike(other) && other.scope == state.scope && other.repos == state.repos && other.files == state.files
-        };
-        let nearest = || {
-            let in_same_folder = kept.iter().rposition(|other| alike(other) && other.scope.cwd == state.scope.cwd);
-            in_same_folder.or_else(|| kept.iter().rposition(alike))
-        };
+        let beside = |other: &State| alike(other) && other.scope.cwd == state.scope.cwd;
+        let equal =
+            |other: &State| (&other.scope, &other.repos, &other.files) == (&state.scope, &state.repos, &state.files);
+        let same = |other: &State| beside(other) && (state.is_large() || equal(other));
+        let nearest = || kept.iter().rposition(beside).or_else(|| kept.iter().rposition(alike));
         let crowded = kept.iter().filter(|other| alike(other)).count() >= MOST_PATHS;
         match kept.iter().position(same).or_else(|| crowded.then(nearest).flatten()) {
             Some(twin) => {

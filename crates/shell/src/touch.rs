@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use bearing_catalogue::{paths, rules};
 use bearing_model::{Change, Content, Effect, Entry, Facts, Replacement};
 
+use crate::scope::Machine;
 use crate::shell::Shell;
-use crate::state::Machine;
 use crate::value::{Body, Field, Origin, Stream};
 use crate::wildcard;
 use crate::world::{Files, Made, Source};
@@ -112,7 +112,7 @@ impl Shell<'_, '_> {
     /// `> file`: the old content is gone before the command can read it.
     pub fn truncate_and_write(&mut self, path: &Path, mut content: Stream) {
         let itself = [Origin::File(path.to_owned()), Origin::Input(path.to_owned())];
-        let read_beforehand = matches!(content.body, Body::Literal(_) | Body::Template(_));
+        let read_beforehand = content.written().is_some() || content.origins.contains(&Origin::Saved(path.to_owned()));
         if !read_beforehand && itself.iter().any(|origin| content.origins.contains(origin)) {
             content.origins.retain(|origin| !itself.contains(origin));
             content.body = Body::Unknown;
@@ -122,8 +122,7 @@ impl Shell<'_, '_> {
 
     /// Replaces a file's content. Content that was made from the file itself is an edit.
     pub fn write(&mut self, path: &Path, content: Stream) {
-        let made_from_it = |origin: &Origin| matches!(origin, Origin::File(from) | Origin::Input(from) if from == path);
-        let change = match content.origins.iter().any(made_from_it) {
+        let change = match content.files().any(|file| file == path) {
             true => Change::Edit(content.origins.iter().filter_map(as_addition).collect()),
             false => Change::Replace(describe(&content)),
         };
@@ -131,6 +130,20 @@ impl Shell<'_, '_> {
             self.lose_copies(path);
         }
         self.change(path, change, content);
+    }
+
+    /// Replaces the content of the file that an argument names, if it is known which that is.
+    pub fn write_named(&mut self, name: &Field, content: Stream) {
+        if let Some(path) = self.path(name) {
+            self.write(&path, content);
+        }
+    }
+
+    /// Changes the files that the arguments name, in a way that is not worked out.
+    pub fn edit_named(&mut self, names: &[Field]) {
+        for path in self.paths(names) {
+            self.edit(&path, Vec::new());
+        }
     }
 
     pub fn append(&mut self, path: &Path, more: Stream) {
@@ -146,7 +159,7 @@ impl Shell<'_, '_> {
     pub fn edit(&mut self, path: &Path, replacements: Vec<Replacement>) {
         let mut content = self.read_path(path);
         // An edited script still does most of what it did.
-        if let (Body::Literal(text) | Body::Template(text), false) = (&content.body, replacements.is_empty()) {
+        if let Some(text) = content.written().filter(|_| !replacements.is_empty()) {
             let edited =
                 replacements.iter().fold(text.to_string(), |text, each| text.replacen(&each.old, &each.new, 1));
             content.body = Body::Template(edited.into());
@@ -154,7 +167,7 @@ impl Shell<'_, '_> {
         self.change(path, Change::Edit(replacements), content);
     }
 
-    fn change(&mut self, path: &Path, change: Change, content: Stream) {
+    fn change(&mut self, path: &Path, change: Change, mut content: Stream) {
         if self.change_remotely(path) {
             return;
         }
@@ -168,6 +181,10 @@ impl Shell<'_, '_> {
         {
             return;
         }
+        let saved: Vec<_> =
+            content.files().filter(|file| *file != path).map(|file| Origin::Saved(file.into())).collect();
+        content.origins.extend(saved);
+        content.origins.remove(&Origin::Saved(path.to_owned()));
         let new = !self.state.files.holds_original(path) || self.walker.real.entry(path).is_none();
         self.make_parents(path);
         self.state.files.set(path, Made::File { content, new });
@@ -220,6 +237,15 @@ impl Shell<'_, '_> {
                 self.make_parents(to);
                 self.state.files.copy(from, to);
             }
+        }
+    }
+
+    /// Keeps what is at the path under its name with a suffix, as `sed -i.bak` and `cp -b` do.
+    pub fn back_up(&mut self, path: &Path, suffix: &str) {
+        if self.remote().is_none() && self.world().entry(path).is_some() {
+            let mut backup = path.as_os_str().to_owned();
+            backup.push(suffix);
+            self.state.files.copy(path, Path::new(&backup));
         }
     }
 

@@ -1,6 +1,10 @@
 //! Shell wildcards, matched against text and against the modelled files.
 
+use std::path::Path;
+
 use glob::{MatchOptions, Pattern};
+
+use crate::value::Field;
 
 /// A glob that names more files than this is left as it is written.
 const MOST_MATCHES: usize = 50_000;
@@ -11,32 +15,75 @@ pub fn is_pattern(text: &str) -> bool {
     text.contains(['*', '?']) || text.contains("!(") || text.split_once('[').is_some_and(|(_, rest)| rest.contains(']'))
 }
 
-/// As in `case` and `find -name`: wildcards match anything, slashes and leading dots too.
 pub fn matches(pattern: &str, text: &str) -> bool {
-    matcher(pattern, MatchOptions::new())(text)
+    Matcher::new(pattern).fits(text)
 }
 
-pub fn matcher(pattern: &str, options: MatchOptions) -> impl Fn(&str) -> bool + use<> {
-    let negated = pattern.strip_prefix("!(").and_then(|rest| rest.strip_suffix(')'));
-    let compile = |pattern: &str| {
-        let mut single_stars: Vec<char> = pattern.replace("[^", "[!").chars().collect();
-        single_stars.dedup_by(|next, previous| (*previous, *next) == ('*', '*'));
-        Pattern::new(&String::from_iter(single_stars)).or_else(|_| Pattern::new(&Pattern::escape(pattern))).ok()
-    };
-    let patterns: Vec<Pattern> = match negated {
-        Some(alternatives) => alternatives.split('|').filter_map(compile).collect(),
-        None => compile(pattern).into_iter().collect(),
-    };
-    let negated = negated.is_some();
-    move |text| {
-        let hidden = negated && options.require_literal_leading_dot && text.starts_with('.');
-        !hidden && patterns.iter().any(|pattern| pattern.matches_with(text, options)) != negated
+pub struct Matcher {
+    alternatives: Vec<Pattern>,
+    /// `!(a|b)`
+    negated: bool,
+    options: MatchOptions,
+}
+
+impl Matcher {
+    /// As in `case` and `find -name`: wildcards match anything, slashes and leading dots too.
+    pub fn new(pattern: &str) -> Self {
+        let negated = pattern.strip_prefix("!(").and_then(|rest| rest.strip_suffix(')'));
+        let alternatives = match negated {
+            Some(alternatives) => alternatives.split('|').filter_map(compile).collect(),
+            None => compile(pattern).into_iter().collect(),
+        };
+        Self { alternatives, negated: negated.is_some(), options: MatchOptions::new() }
     }
+
+    pub fn ignoring_case(pattern: &str) -> Self {
+        Self { options: MatchOptions { case_sensitive: false, ..MatchOptions::new() }, ..Self::new(pattern) }
+    }
+
+    /// As the shell matches file names.
+    fn skipping_hidden(pattern: &str) -> Self {
+        Self {
+            options: MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() },
+            ..Self::new(pattern)
+        }
+    }
+
+    pub fn fits(&self, text: &str) -> bool {
+        let hidden = self.negated && self.options.require_literal_leading_dot && text.starts_with('.');
+        !hidden && self.alternatives.iter().any(|pattern| pattern.matches_with(text, self.options)) != self.negated
+    }
+}
+
+/// Patterns of files, as `--exclude` and `--include` take them. One with no slash matches a name at any depth.
+#[derive(Default)]
+pub struct Patterns(Vec<Matcher>);
+
+impl Patterns {
+    pub fn new<'a>(patterns: impl IntoIterator<Item = &'a Field>) -> Self {
+        let bare = |pattern: &'a Field| pattern.trim_start_matches("./").trim_start_matches("**/").trim_matches('/');
+        Self(patterns.into_iter().map(|pattern| Matcher::new(bare(pattern))).collect())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether a relative path, or a folder above it, matches.
+    pub fn cover(&self, path: &Path) -> bool {
+        let spellings = path.ancestors().filter_map(|above| Some([above.as_os_str(), above.file_name()?])).flatten();
+        spellings.map(|name| name.to_string_lossy()).any(|name| self.0.iter().any(|pattern| pattern.fits(&name)))
+    }
+}
+
+fn compile(pattern: &str) -> Option<Pattern> {
+    let mut single_stars: Vec<char> = pattern.replace("[^", "[!").chars().collect();
+    single_stars.dedup_by(|next, previous| (*previous, *next) == ('*', '*'));
+    Pattern::new(&String::from_iter(single_stars)).or_else(|_| Pattern::new(&Pattern::escape(pattern))).ok()
 }
 
 /// The paths that a glob names. `list` gives a folder's names, or `None` for anything else.
 pub fn expand(pattern: &str, list: &dyn Fn(&str) -> Option<Vec<String>>) -> Vec<String> {
-    let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };
     let mut found = vec![String::new()];
     let mut searching = false;
     for component in pattern.split_inclusive('/') {
@@ -48,9 +95,9 @@ pub fn expand(pattern: &str, list: &dyn Fn(&str) -> Option<Vec<String>>) -> Vec<
         } else if component == "**/" {
             folders_below(found, list)
         } else {
-            let wanted = matcher(name, options);
+            let wanted = Matcher::skipping_hidden(name);
             let within = |dir: &String| {
-                let names = list(dir).unwrap_or_default().into_iter().filter(|name| wanted(name));
+                let names = list(dir).unwrap_or_default().into_iter().filter(|name| wanted.fits(name));
                 names.map(|name| format!("{dir}{name}{slash}")).collect::<Vec<_>>()
             };
             found.iter().flat_map(within).filter(|path| slash.is_empty() || list(path).is_some()).collect()
@@ -79,10 +126,12 @@ pub fn trim(text: &str, pattern: &str, suffix: bool, longest: bool) -> Option<St
     if text.len() > LONGEST_TRIMMED {
         return None;
     }
-    let fits = matcher(pattern, MatchOptions::new());
+    let pattern = Matcher::new(pattern);
     let splits = (0..=text.len()).filter_map(|at| text.split_at_checked(at));
     let mut kept =
-        splits.filter_map(|(head, tail)| if suffix { fits(tail).then_some(head) } else { fits(head).then_some(tail) });
+        splits.filter_map(
+            |(head, tail)| if suffix { pattern.fits(tail).then_some(head) } else { pattern.fits(head).then_some(tail) },
+        );
     let chosen = if suffix == longest { kept.next() } else { kept.next_back() };
     Some(chosen.unwrap_or(text).to_owned())
 }

@@ -73,8 +73,10 @@ pub enum Source {
 }
 
 /// The operations of `source`, in the order that they would happen.
-pub fn scan(language: Language, source: &str) -> Vec<Op> {
-    run::program(language, source).ops
+///
+/// `arguments` counts the script's name and the words after it. They show as the variables `0`, `1` and so on.
+pub fn scan(language: Language, source: &str, arguments: usize) -> Vec<Op> {
+    run::program(language, source, arguments).ops
 }
 
 /// A call that a host's script makes as `tools.NAME(input)`.
@@ -87,5 +89,5 @@ pub struct ToolCall {
 
 /// The tool calls of a piece of JavaScript, in order.
 pub fn tool_calls(script: &str) -> Vec<ToolCall> {
-    run::program(Language::JavaScript, script).tool_calls
+    run::program(Language::JavaScript, script, 0).tool_calls
 }

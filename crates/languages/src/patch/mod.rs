@@ -39,6 +39,22 @@ pub fn files_stripped(text: &str, strip: Option<usize>) -> Vec<FilePatch> {
     if text.lines().find_map(is_envelope) == Some(true) { envelope::files(text) } else { unified::files(text, strip) }
 }
 
+impl FilePatch {
+    /// The patch that undoes this one. What a deleted file held is not kept, so it comes back empty.
+    pub fn reversed(self) -> Self {
+        let swapped = |Replacement { old, new }| Replacement { old: new, new: old };
+        let change = match self.change {
+            Change::Add(_) => Change::Delete,
+            Change::Update(hunks) => Change::Update(hunks.into_iter().map(swapped).collect()),
+            Change::Delete => Change::Add(String::new()),
+        };
+        match self.moved_to {
+            Some(path) => Self { path, change, moved_to: Some(self.path) },
+            None => Self { path: self.path, change, moved_to: None },
+        }
+    }
+}
+
 impl Change {
     fn start_hunk(&mut self) {
         if let Self::Update(hunks) = self

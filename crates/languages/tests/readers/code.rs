@@ -26,7 +26,7 @@ fn check(language: Language, cases: &str) {
     for case in cases.trim().split("\n\n") {
         let (expected, code): (Vec<_>, Vec<_>) = case.lines().partition(|line| line.starts_with("=> "));
         let expected: Vec<_> = expected.iter().map(|line| line.trim_start_matches("=> ")).collect();
-        let mut found: Vec<_> = scan(language, &code.join("\n")).iter().map(describe).collect();
+        let mut found: Vec<_> = scan(language, &code.join("\n"), 3).iter().map(describe).collect();
         if found.is_empty() {
             found.push("nothing".to_owned());
         }
@@ -64,7 +64,7 @@ fn php() {
 
 #[test]
 fn a_star_is_a_pattern_only_in_a_glob_call() {
-    let ops = scan(Language::Python, "os.remove('a/*')\r\n\r\nfor f in glob.glob('a/*'):\r\n\r\n  os.remove(f)\r\n");
+    let ops = scan(Language::Python, "os.remove('a/*')\r\n\r\nfor f in glob.glob('a/*'):\r\n\r\n  os.remove(f)\r\n", 1);
     let pattern = Word(vec![Part::Text("a/".into()), Part::Glob("*".into())]);
     assert_eq!(ops, [Word::from("a/*"), pattern].map(|path| Op::Delete { path, recursive: false }));
 }

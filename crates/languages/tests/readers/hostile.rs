@@ -14,7 +14,7 @@ const PIECES: &str = "(~)~[~]~{~}~'~\"~`~'''~f'~\\~\n~\n  ~\n\t~ ~é~$~${~#{~$(~
 
 fn read_every_way(text: &str) {
     for language in LANGUAGES {
-        scan(language, text);
+        scan(language, text, 3);
     }
     patch::files(text);
     recipes::make(text, &[], &[]);
@@ -39,7 +39,7 @@ proptest! {
     fn code_in_a_string_is_data(before in "[ -~\n]{0,20}", after in "[ -~\n]{0,20}") {
         let quoted = serde_json::to_string(&format!("{before};os.remove('a');fs.rmSync('a');{after}")).unwrap();
         for language in [Language::Python, Language::JavaScript] {
-            prop_assert_eq!(scan(language, &format!("text = {quoted}")), []);
+            prop_assert_eq!(scan(language, &format!("text = {quoted}"), 1), []);
         }
     }
 }
@@ -60,7 +60,7 @@ fn doubling_neither_explodes_nor_hides_what_follows() {
         format!("a = [1, 2]\n{}pass\n", "for x in a: ".repeat(30)),
         format!("{calls}f59()\n"),
     ] {
-        let ops = scan(Language::Python, &format!("{bomb}os.remove('a')"));
+        let ops = scan(Language::Python, &format!("{bomb}os.remove('a')"), 1);
         assert_eq!(ops, [Op::Delete { path: "a".into(), recursive: false }]);
     }
     let variables: String = (1..40).map(|n| format!("A{n} = $(A{0})$(A{0})\n", n - 1)).collect();

@@ -38,7 +38,7 @@ pub fn notice_hooks_off(sh: &mut Shell<'_, '_>, program: &str, args: &[&str]) {
     // Only options can come before a command: `pi mcp remove` is not `pi remove`.
     let has_options = words.first().is_some_and(|word| word.starts_with('-'));
     let runs = |command: &&str| starts_at(0, command) || has_options && says(command);
-    let moved = |name: &&str| sh.state.scope.variables.contains_key(*name);
+    let moved = |name: &&str| sh.state.scope.get(name).is_some();
     let overridden = words.windows(2).any(|pair| match pair {
         ["--settings", settings] => host.off.keys.iter().any(|key| settings.contains(&format!("\"{key}\""))),
         _ => false,

@@ -1,18 +1,25 @@
 //! Commands that run inside a container. What the container tools do themselves is in the catalogue.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::{shells, start};
 use crate::options::{Options, listed};
+use crate::scope::Machine;
 use crate::shell::Shell;
-use crate::state::Machine;
 use crate::value::{Field, Stream};
 
-const GLOBAL: &str =
-    "-H --host -c --context --config -f --file -p --project-name --profile --env-file --project-directory";
-const VALUED: &str = "-e --env --env-file -u --user -w --workdir -v --volume --mount -p --publish --name --network --net \
-                      --entrypoint --platform -m --memory --cpus -l --label --add-host --link -h --hostname --index \
-                      --restart --pull --gpus --cap-add --device --security-opt --tmpfs --volumes-from --shm-size";
+const GLOBAL: &str = "-H --host -c --context --config -l --log-level --tlscacert --tlscert --tlskey -f --file -p \
+                      --project-name --profile --env-file --project-directory --ansi --progress --parallel";
+const VALUED: &str = "-a --attach -c --cpu-shares -e --env -h --hostname -l --label -m --memory -p --publish -u --user \
+    -v --volume -w --workdir --add-host --annotation --cap-add --cap-drop --cgroup-parent --cgroupns --cidfile \
+    --cpu-period --cpu-quota --cpus --cpuset-cpus --detach-keys --device --dns --dns-option --dns-search --domainname \
+    --entrypoint --env-file --expose --gpus --group-add --health-cmd --health-interval --health-retries \
+    --health-start-period --health-timeout --index --ip --ip6 --ipc --label-file --link --log-driver --log-opt \
+    --mac-address --memory-reservation --memory-swap --mount --name --net --network --network-alias --oom-score-adj \
+    --pid --pids-limit --platform --pull --restart --runtime --security-opt --shm-size --stop-signal --stop-timeout \
+    --storage-opt --sysctl --tmpfs --ulimit --userns --uts --volume-driver --volumes-from";
+const KUBECTL_VALUED: &str = "-n --namespace -c --container -s --server --context --cluster --user --token --as \
+                              --kubeconfig --request-timeout --pod-running-timeout --image --env --restart --overrides";
 
 pub fn docker(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Stream {
     let mut global = Options::leading(args, GLOBAL);
@@ -23,41 +30,47 @@ pub fn docker(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Stream {
     let (verb, rest) = global.verb();
     let options = Options::leading(rest, VALUED);
     let (container, command) = options.verb();
-    let command: Vec<Field> = options.value("--entrypoint").into_iter().chain(command).cloned().collect();
     let machine = match verb {
         "run" if !composed => Machine::Container(mounts(sh, &options).into()),
         "exec" | "run" => Machine::Remote(container.into()),
         _ => return super::unknown(sh, &[]),
     };
-    let cwd = options.value("-w --workdir").map_or("/app", |dir| dir);
+    let entrypoint = options.value("--entrypoint").filter(|program| !program.is_empty());
+    let command: Vec<Field> = entrypoint.into_iter().chain(command).cloned().collect();
     if !command.is_empty() {
-        run_inside(sh, machine, cwd, &command);
+        shells::on_machine(sh, machine, options.text("-w --workdir").unwrap_or("/app"), |sh| start(sh, &command));
     }
     Stream::unknown()
 }
 
 /// Each writable bind mount: its path inside, and its local folder.
 fn mounts(sh: &Shell<'_, '_>, options: &Options) -> Vec<(PathBuf, PathBuf)> {
-    let mount = |spec: &Field| {
-        let (outside, inside) = spec.known()?.split_once(':')?;
-        let (inside, mode) = inside.split_once(':').unwrap_or((inside, ""));
-        let bound = outside.starts_with(['/', '.']) && !mode.contains("ro");
-        Some((inside.into(), sh.path(&outside.into()).filter(|_| bound)?))
-    };
-    options.values("-v --volume").filter_map(mount).collect()
+    let volumes = options.values("-v --volume").filter_map(|spec| volume(spec.known()?));
+    let all = volumes.chain(options.values("--mount").filter_map(|spec| mount(spec.known()?)));
+    let bound = all.filter(|(outside, _)| outside.starts_with(['/', '.']));
+    bound.filter_map(|(outside, inside)| Some((inside.into(), sh.path(&outside.into())?))).collect()
+}
+
+/// `outside:inside:modes`
+fn volume(spec: &str) -> Option<(&str, &str)> {
+    let mut parts = spec.split([':', ',']);
+    parts.next().zip(parts.next()).filter(|_| !parts.any(|mode| mode == "ro"))
+}
+
+/// `type=bind,source=outside,target=inside`
+fn mount(spec: &str) -> Option<(&str, &str)> {
+    let settings = || spec.split(',').map(|setting| setting.split_once('=').unwrap_or((setting, "true")));
+    let get = |keys| settings().find(|(key, _)| listed(keys, key)).map(|(_, value)| value);
+    get("source src").zip(get("target destination dst")).filter(|_| !matches!(get("readonly ro"), Some("true" | "1")))
 }
 
 pub fn kubectl(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {
-    let options = Options::read(args, "-n --namespace -c --container --context --kubeconfig --image");
+    let options = Options::read(args, KUBECTL_VALUED);
     let (verb, rest) = options.verb();
-    if let Some((pod, command)) = rest.split_first().filter(|_| listed("exec rsh run", verb)) {
+    if let Some((pod, words)) = rest.split_first().filter(|_| listed("exec rsh run", verb)) {
         let machine =
             if verb == "run" { Machine::Container([].into()) } else { Machine::Remote(pod.text.as_str().into()) };
-        run_inside(sh, machine, "/app", command);
+        shells::on_machine(sh, machine, "/app", |sh| start(sh, options.after_dashes().unwrap_or(words)));
     }
     Stream::unknown()
-}
-
-fn run_inside(sh: &mut Shell<'_, '_>, machine: Machine, cwd: &str, command: &[Field]) {
-    shells::on_machine(sh, machine, Path::new(cwd), |sh| start(sh, command));
 }

@@ -34,15 +34,20 @@ static CLIENTS: &[Client] = &[
         programs: "psql pgcli usql",
         inline: "-c --command",
         files: "-f --file",
-        valued: "-h -p -U -d -v -o -P -F",
+        valued: "-h --host -p --port -U --username -d --dbname -v --set --variable -o --output -P -F -R -L -T",
         ..SQL
     },
-    Client { programs: "mysql mariadb mycli", inline: "-e --execute", valued: "-h -P -u -D -S -p?", ..SQL },
+    Client {
+        programs: "mysql mariadb mycli",
+        inline: "-e --execute --init-command",
+        valued: "-h --host -P --port -u --user -D --database -S --socket -p?",
+        ..SQL
+    },
     Client {
         programs: "sqlite3 sqlite litecli duckdb",
         inline: "-c -cmd",
         files: "-init",
-        valued: "-separator",
+        valued: "-separator -newline -nullvalue -vfs -mmap -maxsize -nonce",
         statements_from: Some(1),
         ..SQL
     },
@@ -85,35 +90,32 @@ pub fn model(program: &str) -> Option<Model> {
 
 fn run(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Stream {
     let Some(client) = find(program) else { return Stream::unknown() };
-    let options = Options::read(args, &[client.inline, client.files, client.valued].join(" "));
-    let verbs_fit = client
-        .verbs
-        .iter()
-        .enumerate()
-        .all(|(at, verb)| options.operands.get(at).is_some_and(|word| word.text == *verb));
-    let operands = options.operands.get(client.verbs.len()..).unwrap_or_default();
+    // SQLite's long options have one dash, and this one would read as a cluster of short ones.
+    let args: Vec<Field> =
+        args.iter().map(|arg| if arg.text == "-readonly" { "--readonly".into() } else { arg.clone() }).collect();
+    let options = Options::read(&args, &[client.inline, client.files, client.valued].join(" "));
+    let (verbs, operands) = options.operands.split_at_checked(client.verbs.len()).unwrap_or_default();
+    let verbs_fit = verbs.iter().map(|verb| verb.text.as_str()).eq(client.verbs.iter().copied());
     if !verbs_fit || options.has("--dry_run --dry-run") || is_scratch(sh, client, operands, &options) {
         return super::unknown(sh, &[]);
     }
-    let given = options
-        .values(client.inline)
-        .chain(client.statements_from.and_then(|from| operands.get(from..)).unwrap_or_default());
-    let mut sources: Vec<Stream> = given.map(|text| text.clone().into()).collect();
-    sources.extend(options.values(client.files).map(|file| sh.read(file)));
-    sources.push(sh.state.stdin.clone());
-    let texts: Vec<_> = sources.iter().filter_map(|source| source.code(&sh.world())).collect();
-    let included = texts
-        .iter()
-        .flat_map(|text| text.lines())
-        .filter_map(included_file)
-        .filter_map(|file| sh.read(&file.into()).code(&sh.world()));
-    let script: Vec<String> = texts.iter().cloned().chain(included).map(|text| text.to_string()).collect();
-    if let Some(found) = (client.judge)(&script.join("\n;\n")) {
+    if let Some(found) = (client.judge)(&statements(sh, client, operands, &options)) {
         let database = options.value("-d -D --dbname --database").or(operands.first()).map_or(program, |name| name);
         let host = options.value("-h -S --host").map_or("", |host| host);
         sh.flag(found.rule, format!("{database} {host}").trim_end());
     }
     Stream::unknown()
+}
+
+/// Everything that the client is given to run, as one script.
+fn statements(sh: &Shell<'_, '_>, client: &Client, operands: &[Field], options: &Options) -> String {
+    let as_operands = client.statements_from.and_then(|from| operands.get(from..)).unwrap_or_default();
+    let inline = options.values(client.inline).chain(as_operands).map(|text| Stream::from(text.clone()));
+    let sources = inline.chain(options.values(client.files).map(|file| sh.read(file))).chain([sh.state.stdin.clone()]);
+    let texts: Vec<_> = sources.filter_map(|source| source.code(&sh.world())).collect();
+    let included = texts.iter().flat_map(|text| text.lines()).filter_map(included_file);
+    let included = included.filter_map(|file| sh.read(&file.into()).code(&sh.world()));
+    texts.iter().cloned().chain(included).map(|text| text.to_string()).collect::<Vec<_>>().join("\n;\n")
 }
 
 fn included_file(line: &str) -> Option<&str> {
@@ -129,7 +131,7 @@ fn is_scratch(sh: &Shell<'_, '_>, client: &Client, operands: &[Field], options: 
     let Some(name) = operands.first().filter(|name| !name.is_empty() && !name.contains(":memory:")) else {
         return true;
     };
-    options.has("--readonly") || is_scratch_file(sh, name)
+    options.has("--readonly") || name.contains("mode=ro") || is_scratch_file(sh, name)
 }
 
 /// Whether a database's file is temporary, the agent's own, or about to be made. An address names no such file.

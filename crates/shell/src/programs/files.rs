@@ -4,31 +4,36 @@ use bearing_catalogue::{paths, rules};
 use bearing_model::{Change, Effect};
 
 use super::done;
-use crate::options::{Options, unabbreviated};
+use crate::options::Options;
 use crate::shell::Shell;
 use crate::value::{Field, Stream};
 
-pub fn remove(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Stream {
-    let args = unabbreviated(args, "--recursive");
-    let options = Options::read(&args, if program == "shred" { "-n -s --iterations --size" } else { "" });
-    let own_globs = matches!(program, "rimraf" | "del-cli");
-    let mut names = options.operands.clone();
-    if own_globs {
-        names.extend(options.operands.iter().filter_map(Field::known).flat_map(|pattern| sh.glob(pattern)));
-    }
+pub fn rm(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Stream {
+    let valued = if program == "shred" { "-n --iterations -s --size --random-source" } else { "" };
+    let options = Options::gnu(args, valued, "--recursive");
     if !options.has("--help --version --dry-run") {
-        sh.delete_named(&names, own_globs || options.has("-r -R --recursive"));
+        sh.delete_named(&options.operands, options.has("-r -R --recursive"));
     }
     done(sh)
 }
 
-pub fn create(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Stream {
-    for name in Options::read(args, "-m -t -d -r --mode --date --reference").operands {
-        match sh.path(&name) {
-            Some(path) if program == "mkdir" => sh.make_dir(&path),
-            Some(path) => sh.touch(&path),
-            None => {}
-        }
+/// Always recursive, and it expands wildcards itself.
+pub fn rimraf(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Stream {
+    let matched: Vec<Field> = args.iter().filter_map(Field::known).flat_map(|pattern| sh.glob(pattern)).collect();
+    rm(sh, program, &[&["-r".into()], args, &matched].concat())
+}
+
+pub fn mkdir(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {
+    for path in sh.paths(&Options::read(args, "-m --mode").operands) {
+        sh.make_dir(&path);
+    }
+    done(sh)
+}
+
+pub fn touch(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {
+    let options = Options::read(args, "-d --date -r --reference -t");
+    for path in sh.paths(&options.operands).iter().filter(|_| !options.has("-c --no-create")) {
+        sh.touch(path);
     }
     done(sh)
 }
@@ -67,11 +72,11 @@ pub fn change_mode(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Str
 pub fn tee(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Stream {
     let options = Options::read(args, "");
     let input = sh.state.stdin.clone();
-    for path in sh.paths(&options.operands) {
-        match (options.has("-a --append"), program) {
-            (true, _) => sh.append(&path, input.clone()),
-            (false, "tee") => sh.truncate_and_write(&path, input.clone()),
-            (false, _) => sh.write(&path, input.clone()),
+    for name in &options.operands {
+        match (program, options.has("-a --append")) {
+            // It reads all of its input before it opens the file.
+            ("sponge", false) => sh.write_named(name, input.clone()),
+            (_, append) => sh.send(name, append, input.clone()),
         }
     }
     done(sh);
@@ -79,14 +84,14 @@ pub fn tee(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Stream {
 }
 
 pub fn dd(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {
-    let operand = |key: &str| args.iter().find_map(|arg| arg.after(key));
-    let input = operand("if=").map_or_else(|| sh.state.stdin.clone(), |name| sh.read(&name)).scrambled();
-    let Some(output) = operand("of=") else { return input };
-    let in_place = operand("conv=").is_some_and(|conversions| conversions.contains("notrunc"));
-    match sh.path(&output) {
-        Some(path) if in_place => sh.edit(&path, Vec::new()),
-        Some(path) => sh.truncate_and_write(&path, input),
-        None => {}
+    let operand = |key: &str| args.iter().rev().find_map(|arg| arg.after(key));
+    let converts = |how: &str| operand("conv=").is_some_and(|conversions| conversions.contains(how));
+    let input = sh.read_or_stdin(operand("if=").as_ref()).scrambled();
+    match operand("of=") {
+        None => return input,
+        Some(output) if converts("excl") && sh.entry(&output).is_some() => {}
+        Some(output) if converts("notrunc") => sh.edit_named(&[output]),
+        Some(output) => sh.send(&output, false, input),
     }
     done(sh)
 }

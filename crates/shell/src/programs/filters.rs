@@ -2,7 +2,7 @@
 
 use bearing_catalogue::secrets;
 
-use super::Model;
+use super::{Model, printing};
 use crate::options::{Options, listed};
 use crate::shell::Shell;
 use crate::state::Status;
@@ -14,7 +14,8 @@ pub fn model(program: &str) -> Option<Model> {
         "head" | "tail" | "sort" | "uniq" | "tac" => select,
         "cut" => cut,
         "tr" => translate,
-        "awk" | "gawk" | "mawk" | "jq" | "yq" => query,
+        "awk" | "gawk" | "mawk" => awk,
+        "jq" | "yq" => jq,
         "less" | "more" | "bat" | "batcat" | "nl" | "rev" | "fold" | "fmt" | "column" | "paste" | "pr" | "expand"
         | "iconv" | "strings" | "xxd" | "od" | "hexdump" | "base64" | "base32" | "diff" | "sdiff" | "comm" | "join"
         | "envsubst" | "gzip" | "gunzip" | "zcat" | "pv" | "shuf" => reshape,
@@ -33,7 +34,7 @@ pub fn input(sh: &Shell<'_, '_>, files: &[Field]) -> Stream {
     }
     let origins = parts.iter().flat_map(|part| part.origins.clone()).collect();
     let joined = Stream::deferred(move |facts| parts.iter().map(|part| Some(part.code(facts)?.to_string())).collect());
-    Stream { origins, ..joined }
+    joined.with_origins(origins)
 }
 
 fn cat(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {
@@ -42,35 +43,52 @@ fn cat(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {
 }
 
 fn reshape(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Stream {
-    let options = Options::read(args, if program == "base64" { "-w" } else { "" });
+    let (valued, output) = match program {
+        "base64" => ("-w --wrap", ""),
+        "iconv" => ("-f --from-code -t --to-code -o --output", "-o --output"),
+        "shuf" => ("-n -i -o --output", "-o --output"),
+        _ => ("", ""),
+    };
+    let options = Options::read(args, valued);
     let data = input(sh, &options.operands).scrambled();
     let silent = program == "diff" && options.has("-q --brief")
         || listed("gzip gunzip", program) && !options.operands.is_empty() && !options.has("-c --stdout");
-    if silent { data.digested() } else { data }
+    deliver(sh, if silent { data.digested() } else { data }, options.value(output))
 }
 
 /// Which lines come out depends on order and count, so all of them are assumed to.
 fn select(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Stream {
-    let options =
-        Options::read(args, if program == "sort" { "-o --output -k -t -S -T" } else { "-n -c --lines --bytes" });
-    let data = input(sh, &options.operands);
-    if let Some(path) = options.value("-o --output").and_then(|name| sh.path(name)) {
-        sh.write(&path, data.scrambled());
-        return Stream::default();
-    }
+    let valued = match program {
+        "sort" => "-o --output -k --key -t --field-separator -S -T",
+        "uniq" => "-f --skip-fields -s --skip-chars -w --check-chars",
+        _ => "-n --lines -c --bytes -s --pid",
+    };
+    let options = Options::read(args, valued);
+    let (files, output) = match options.operands.as_slice() {
+        [file, output] if program == "uniq" => (std::slice::from_ref(file), Some(output)),
+        files => (files, options.value("-o --output")),
+    };
     // Part of a text is not text that the agent wrote out, however well it is known.
-    let origins = data.origins.clone();
-    Stream { origins, ..Stream::deferred(move |facts| Some(data.text(facts)?.to_string())) }
+    deliver(sh, input(sh, files).map_text(str::to_owned), output)
+}
+
+/// Writes to the file that an option names, or else prints.
+pub fn deliver(sh: &mut Shell<'_, '_>, data: Stream, file: Option<&Field>) -> Stream {
+    let Some(file) = file.filter(|name| name.text != "-") else { return data };
+    sh.write_named(file, data.scrambled());
+    Stream::default()
 }
 
 fn cut(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {
     let options = Options::read(args, "-d -f -c -b --delimiter --fields --characters");
     let data = input(sh, &options.operands);
-    let delimiter = options.value("-d --delimiter").map_or("\t", |delimiter| delimiter.text.as_str()).to_owned();
-    let field = options.value("-f --fields").and_then(|field| field.parse::<usize>().ok()?.checked_sub(1));
-    let skipped =
-        options.value("-c -b").and_then(|range| range.strip_suffix('-')?.parse::<usize>().ok()?.checked_sub(1));
+    let delimiter = options.text("-d --delimiter").unwrap_or("\t").to_owned();
+    let field = options.number("-f --fields").and_then(|field| field.checked_sub(1));
+    let skipped = options
+        .value("-c -b --characters")
+        .and_then(|range| range.strip_suffix('-')?.parse::<usize>().ok()?.checked_sub(1));
     match (field, skipped) {
+        _ if options.has("--complement") => data.scrambled(),
         (Some(0), _) if delimiter == "=" => data.digested(),
         (Some(field), _) => data.map_each(move |line| line.split(&delimiter).nth(field).unwrap_or(line).to_owned()),
         (_, Some(skipped)) => data.map_each(move |line| line.chars().skip(skipped).collect()),
@@ -80,47 +98,63 @@ fn cut(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {
 
 fn translate(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {
     let data = input(sh, &[]);
-    match args {
-        [flag, set] if flag.text == "-d" && !set.contains(['-', '[']) => {
-            let unwanted = set.replace("\\r", "\r").replace("\\n", "\n");
-            data.map_each(move |line| line.replace(|character| unwanted.contains(character), ""))
+    let plain = |set: &Field| set.known().filter(|set| !set.contains(['-', '['])).map(printing::unescaped);
+    let [first, second] = args else { return data.scrambled() };
+    match (plain(first), plain(second)) {
+        (_, Some(set)) if first.text == "-d" => data.map_text(move |text| text.replace(|each| set.contains(each), "")),
+        (Some(from), Some(to)) if to.chars().count() == 1 => {
+            data.map_text(move |text| text.replace(|each| from.contains(each), &to))
         }
-        [from, to] if from.text == "\\n" && listed("\\0 \\000", &to.replace(' ', "\\0")) => data,
         _ => data.scrambled(),
     }
 }
 
-/// `awk`, `jq` and `yq`: a script, and then files.
-fn query(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Stream {
-    let is_awk = program.ends_with("awk");
-    let options = Options::read(args, if is_awk { "-F -v -i" } else { "-o -p --indent" });
-    let (script, files) = options.verb();
-    let files: Vec<Field> =
-        files.iter().filter(|name| sh.entry(name).is_some() || name.contains(['.', '/'])).cloned().collect();
-    let data = if options.has("-n --null-input") { Stream::unknown() } else { input(sh, &files) };
+/// What a program that takes a script and then files would read. `None` if it edits those files instead.
+fn scripted_input(sh: &mut Shell<'_, '_>, options: &Options) -> Option<Stream> {
+    let is_file = |name: &&Field| sh.entry(name).is_some() || name.contains(['.', '/']);
+    let files: Vec<Field> = options.verb().1.iter().filter(is_file).cloned().collect();
     if options.has("-i --inplace --in-place") {
-        for path in sh.paths(&files) {
-            sh.edit(&path, Vec::new());
-        }
-        return Stream::default();
+        sh.edit_named(&files);
+        return None;
     }
-    if !is_awk {
-        return queried(data, script).with_origin(Origin::Filter(script.to_owned()));
-    }
-    let only_column = script
-        .trim_matches(['{', '}', ' ', ';'])
-        .strip_prefix("print $")
-        .and_then(|column| column.parse::<usize>().ok());
-    let by_name = options.value("-F").is_some_and(|separator| separator.text == "=");
+    Some(input(sh, &files))
+}
+
+fn awk(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {
+    let options = Options::read(args, "-F -v -i");
+    let Some(data) = scripted_input(sh, &options) else { return Stream::default() };
+    let script = options.verb().0;
+    let column =
+        script.trim_matches(['{', '}', ' ', ';']).strip_prefix("print $").and_then(|it| it.parse::<usize>().ok());
     let shows_values = script.replace("length($2)", "").replace("($2", "").contains("$2") || script.contains("$0");
-    match only_column.and_then(|column| column.checked_sub(1)) {
-        _ if by_name && script.contains("$1") && !shows_values => data.digested(),
-        _ if !script.contains(['$', '/']) && script.contains("END") => data.digested(),
+    let shows_names = options.text("-F") == Some("=") && script.contains("$1") && !shows_values;
+    let only_counts = !script.contains(['$', '/']) && script.contains("END");
+    match column.and_then(|column| column.checked_sub(1)) {
+        _ if shows_names || only_counts => data.digested(),
         Some(column) if !options.has("-F") => {
             data.map_each(move |line| line.split_whitespace().nth(column).unwrap_or_default().to_owned())
         }
         _ => data.scrambled(),
     }
+}
+
+fn jq(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {
+    let (mut rest, mut plain) = (args, Vec::new());
+    while let Some(arg) = rest.split_off_first() {
+        match listed("--arg --argjson --slurpfile --rawfile", arg) {
+            true => drop(rest.split_off(..2)),
+            false => plain.push(arg.clone()),
+        }
+    }
+    let options = Options::read(&plain, "-o -p -L --indent");
+    let Some(data) = scripted_input(sh, &options) else { return Stream::default() };
+    let filter = options.verb().0;
+    let data = match options.has("-n --null-input") {
+        true if listed("env $ENV", filter) => Stream::unknown().with_origin(Origin::Environment),
+        true => Stream::unknown(),
+        false => data,
+    };
+    queried(data, filter).with_origin(Origin::Filter(filter.to_owned()))
 }
 
 /// A JSON query shows no secret if it asks for key names, or for one plain field.

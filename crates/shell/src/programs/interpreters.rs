@@ -1,11 +1,8 @@
-//! Python, JavaScript and their kin: where the code is, and what its operations mean here.
+//! Python, JavaScript and their kin: where the code is.
 
-use bearing_catalogue::{rules, sql};
-use bearing_languages::code::{self, How, Language, Op, Part, Source, Word};
-use bearing_model::Facts;
+use bearing_languages::code::{self, Language};
 
-use super::{editors, launch, network, program_name, shells, tasks};
-use crate::expand;
+use super::{filters, launch, operations, program_name, sed, shells, tasks};
 use crate::options::{Options, listed};
 use crate::shell::Shell;
 use crate::value::{Body, Field, Origin, Stream};
@@ -24,56 +21,100 @@ pub fn language(program: &str) -> Option<Language> {
     })
 }
 
-pub fn interpret(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Stream {
-    let Some(language) = language(program) else { return Stream::unknown() };
-    let (inline, valued) = match language {
-        Language::Python => ("-c", "-c -W -X"),
-        Language::JavaScript => {
-            ("-e --eval -p --print", "-e --eval -p --print -r --require --import --loader --env-file")
-        }
-        Language::Ruby | Language::Perl => ("-e -E", "-e -E -I -r -M -i? -0? -F?"),
-        Language::Php => ("-r", "-r -d"),
-    };
-    let options = Options::leading(args, valued);
-    let given: Vec<&Field> = options.values(inline).collect();
-    let code = match (given.as_slice(), options.operands.as_slice()) {
-        ([], [module, ..]) if language == Language::Python && options.has("-m") => {
-            return run_module(sh, module, &options);
-        }
-        ([], _) if options.has("--run") => return tasks::run_several(sh, program, &options.operands),
-        ([], [verb, rest @ ..]) if program == "deno" && listed("run eval task", verb) => return deno(sh, verb, rest),
-        ([], _) if options.has("--check --test -l -c -v -V") => return super::unknown(sh, &[]),
-        ([], [script, ..]) if listed(FRONT_ENDS, program_name(script)) || script.contains("node_modules/.bin/") => {
-            return launch(sh, &options.operands);
-        }
-        ([], [url, ..]) if url.starts_with("http") && url.contains("://") => {
-            Stream::unknown().with_origin(Origin::Network(url.text.clone()))
-        }
-        ([], [script, ..]) if !script.starts_with('-') => agents_script(sh, script),
-        ([], _) => std::mem::take(&mut sh.state.stdin),
-        ([script], files) if options.has("-i") && !listed("python node", program) => {
-            editors::edit_in_place(sh, &[script], files);
-            return Stream::default();
-        }
-        ([script], files) if options.has("-p -n") && language != Language::JavaScript => {
-            return super::filters::input(sh, files).scrambled().with_origin(Origin::Filter(script.text.clone()));
-        }
-        ([expression], _) if options.has("-p --print") && !expression.contains(';') => {
-            Field::join([&"console.log(".into(), *expression, &")".into()], "").into()
-        }
-        (pieces, _) => Field::join(pieces.iter().copied(), "\n").into(),
-    };
-    if let Some(text) = shells::source_code(sh, &code) {
-        sh.subshell(|sh| sh.enter("", |sh| code::scan(language, &text).into_iter().for_each(|op| perform(sh, op))));
-    }
-    super::unknown(sh, &options.operands)
+/// An interpreter's options.
+struct Usage {
+    /// Those whose value is code.
+    inline: &'static str,
+    valued: &'static str,
+    /// Those with which it runs no code of the agent's.
+    idle: &'static str,
 }
 
-fn run_module(sh: &mut Shell<'_, '_>, module: &str, options: &Options) -> Stream {
+fn usage(language: Language) -> Usage {
+    let (inline, valued, idle) = match language {
+        Language::Python => ("-c", "-c -W -X", "-V -h"),
+        Language::JavaScript => (
+            "-e --eval -p --print",
+            "-e --eval -p --print -r --require --import --loader --env-file --input-type -C --conditions",
+            "-c --check --test -v -h",
+        ),
+        Language::Ruby => ("-e", "-e -E -I -r -C -i? -0? -F?", "-c -h"),
+        Language::Perl => ("-e -E", "-e -E -I -M -m -i? -0? -F? -C?", "-c -v -V -h"),
+        Language::Php => ("-r", "-r -d -c", "-l -v -i -m -h -S"),
+    };
+    Usage { inline, valued, idle }
+}
+
+pub fn interpret(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Stream {
+    let Some(language) = language(program) else { return Stream::unknown() };
+    let usage = usage(language);
+    // `-mname` is `-m name`, and `-pe` is Node's `-p`.
+    let respelled = |arg: &Field| match (language, arg.after("-m")) {
+        (Language::Python, Some(module)) if !module.is_empty() => vec!["-m".into(), module],
+        (Language::JavaScript, _) if arg.text == "-pe" => vec!["-p".into()],
+        _ => vec![arg.clone()],
+    };
+    let options = Options::leading(&args.iter().flat_map(respelled).collect::<Vec<_>>(), usage.valued);
+    let pieces: Vec<&Field> = options.values(usage.inline).collect();
+    match options.verb() {
+        _ if !pieces.is_empty() => run_inline(sh, language, &Field::join(pieces, "\n"), &options),
+        (module, rest) if language == Language::Python && options.has("-m") => run_module(sh, module, rest),
+        (verb, rest) if program == "deno" && listed("run eval task", verb) => deno(sh, verb, rest),
+        _ if options.has("--run") => tasks::run_several(sh, program, &options.operands),
+        _ if options.has(usage.idle) => super::unknown(sh, &[]),
+        (script, _) if listed(FRONT_ENDS, program_name(script)) || script.contains("node_modules/.bin/") => {
+            launch(sh, &options.operands)
+        }
+        (script, rest) => {
+            let only_arguments = language == Language::Php && options.before_dashes == Some(0);
+            let code = match options.operands.first().filter(|_| script != "-" && !only_arguments) {
+                Some(_) if script.starts_with("http") && script.contains("://") => {
+                    Stream::unknown().with_origin(Origin::Network(script.to_owned()))
+                }
+                Some(script) => agents_script(sh, script),
+                None => std::mem::take(&mut sh.state.stdin),
+            };
+            run(sh, language, &code, &[&[script.into()], rest].concat())
+        }
+    }
+}
+
+fn run_inline(sh: &mut Shell<'_, '_>, language: Language, code: &Field, options: &Options) -> Stream {
+    let files = options.operands.as_slice();
+    match language {
+        Language::Perl | Language::Ruby if options.has("-i") => {
+            sed::edit_in_place(sh, &[code], files, options.text("-i"));
+            Stream::default()
+        }
+        Language::Perl | Language::Ruby if options.has("-p -n") => {
+            filters::input(sh, files).scrambled().with_origin(Origin::Filter(code.text.clone()))
+        }
+        Language::JavaScript if options.has("-p --print") && !code.contains(';') => {
+            run(sh, language, &Field::join([&"console.log(".into(), code, &")".into()], "").into(), files)
+        }
+        // Alone among them, Node puts nothing in the place of the script's name.
+        Language::JavaScript => run(sh, language, &code.clone().into(), files),
+        _ => run(sh, language, &code.clone().into(), &[&["-".into()], files].concat()),
+    }
+}
+
+/// `arguments` start with the script's name.
+fn run(sh: &mut Shell<'_, '_>, language: Language, code: &Stream, arguments: &[Field]) -> Stream {
+    if let Some(text) = shells::source_code(sh, code) {
+        let ops = code::scan(language, &text, arguments.len());
+        sh.subshell(|sh| {
+            sh.state.scope.arguments = arguments.to_vec().into();
+            sh.enter("", |sh| ops.into_iter().for_each(|op| operations::perform(sh, op)));
+        });
+    }
+    super::unknown(sh, arguments)
+}
+
+fn run_module(sh: &mut Shell<'_, '_>, module: &str, args: &[Field]) -> Stream {
     match module {
-        "json.tool" => super::filters::input(sh, options.verb().1).scrambled(),
-        "django" => launch(sh, &[&["manage.py".into()], options.verb().1].concat()),
-        _ => launch(sh, &options.operands),
+        "json.tool" => filters::input(sh, args).scrambled(),
+        "django" => launch(sh, &[&["manage.py".into()], args].concat()),
+        _ => launch(sh, &[&[module.into()], args].concat()),
     }
 }
 
@@ -100,90 +141,4 @@ fn agents_script(sh: &Shell<'_, '_>, script: &Field) -> Stream {
     } else {
         Stream::unknown()
     }
-}
-
-fn perform(sh: &mut Shell<'_, '_>, op: Op) {
-    match op {
-        Op::Chdir(dir) => {
-            let dir = field(sh, &dir);
-            sh.move_to(Some(&dir));
-        }
-        Op::Delete { path, recursive } => {
-            let names = fields(sh, &path);
-            sh.delete_named(&names, recursive);
-        }
-        Op::Write { path, how } => {
-            let names = fields(sh, &path);
-            for path in sh.paths(&names) {
-                match &how {
-                    How::Literal(text) => sh.write(&path, Stream::literal(text.clone())),
-                    How::Truncate => sh.write(&path, Stream::default()),
-                    How::Computed => sh.write(&path, Stream::unknown()),
-                    How::Append => sh.append(&path, Stream::unknown()),
-                    How::Edit => sh.edit(&path, Vec::new()),
-                }
-            }
-        }
-        Op::Move { from, to } => transfer(sh, "mv", &from, &to),
-        Op::Copy { from, to } => transfer(sh, "cp", &from, &to),
-        Op::Print(Source::File(path)) => {
-            let names = fields(sh, &path);
-            names.iter().for_each(|name| sh.print(sh.read(name).scrambled()));
-        }
-        Op::Print(Source::Variable(name)) => {
-            sh.print(sh.scalar(&name).unwrap_or_else(|| expand::unset(&name, "")).into())
-        }
-        Op::Print(Source::Environment) => sh.print(Stream::unknown().with_origin(Origin::Environment)),
-        Op::Shell(code) => sh.subshell(|sh| {
-            let temp = field(sh, &Part::Temp.into());
-            sh.state.scope.export("TEMP_PATH", temp);
-            sh.child_script(&code.to_string());
-        }),
-        Op::Exec(words) => {
-            let words: Vec<Field> = words.iter().flat_map(|word| fields(sh, word)).collect();
-            launch(sh, &words);
-        }
-        Op::Sql(statement) => sql::judge(&statement).into_iter().for_each(|found| sh.flag(found.rule, found.target)),
-        Op::SqlOn { file, statement } => {
-            let file = field(sh, &file);
-            if let Some(found) = sql::judge(&statement).filter(|_| !super::databases::is_scratch_file(sh, &file)) {
-                sh.flag(found.rule, found.target);
-            }
-        }
-        Op::HttpDelete(url) => {
-            let url = field(sh, &url);
-            network::delete(sh, &url);
-        }
-        Op::RunDownloaded => sh.flag(&rules::download::RUN, ""),
-    }
-}
-
-fn transfer(sh: &mut Shell<'_, '_>, program: &str, from: &Word, to: &Word) {
-    let args = [vec!["--".into()], fields(sh, from), vec![field(sh, to)]].concat();
-    super::copying::copy(sh, program, &args);
-}
-
-fn field(sh: &mut Shell<'_, '_>, word: &Word) -> Field {
-    let mut joined = Field::default();
-    for part in &word.0 {
-        joined.push(&match part {
-            Part::Text(text) => text.as_str().into(),
-            Part::Glob(pattern) => Field { guess: Some(pattern.clone()), ..pattern.as_str().into() },
-            Part::Variable(name) => sh.scalar(name).unwrap_or_else(|| expand::unset(name, &format!("${name}"))),
-            Part::Temp => {
-                let temp = sh.world().places().temp.first().cloned().unwrap_or_default();
-                temp.join(sh.state.fresh_name()).as_path().into()
-            }
-            Part::Unknown => Field::unknown("$VALUE"),
-        });
-    }
-    joined
-}
-
-/// A word's one value, or the files that its wildcards name.
-fn fields(sh: &mut Shell<'_, '_>, word: &Word) -> Vec<Field> {
-    let whole = field(sh, word);
-    let has = |wanted: fn(&Part) -> bool| word.0.iter().any(wanted);
-    let is_glob = has(|part| matches!(part, Part::Glob(_))) && !whole.contains('$') && sh.state.scope.cwd.is_some();
-    if is_glob { sh.glob(&whole.pattern()) } else { vec![whole] }
 }

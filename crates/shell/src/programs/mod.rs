@@ -2,26 +2,34 @@
 
 mod agents;
 mod archives;
-mod builtins;
-mod conditions;
 mod containers;
+mod control;
 mod copying;
 mod databases;
 mod editors;
 mod files;
 mod filters;
 mod find;
+mod folders;
 mod git;
 mod interpreters;
 mod launchers;
 mod names;
 mod network;
+mod operations;
+mod patches;
+mod printing;
+mod recipes;
+mod regexes;
 mod search;
+mod sed;
 mod shells;
+mod syncing;
 mod tasks;
+mod variables;
 mod xargs;
 
-pub use editors::apply_patch;
+pub use patches::change_files;
 pub use search::search;
 
 use bearing_catalogue::{programs, rules};
@@ -37,19 +45,32 @@ type Model = fn(&mut Shell<'_, '_>, &str, &[Field]) -> Stream;
 
 fn model(program: &str) -> Option<Model> {
     Some(match program {
-        "cd" | "pushd" | "popd" => builtins::change_dir,
-        "echo" | "print" => builtins::echo,
-        "printf" => builtins::printf,
-        "read" | "mapfile" | "readarray" => builtins::read,
-        "set" | "shift" | "unset" | "export" => builtins::variables,
-        "printenv" => builtins::printenv,
-        "exit" | "return" | "break" | "continue" => builtins::jump,
-        "trap" => builtins::trap,
-        "test" | "[" | "[[" | "((" | "true" | "false" | ":" => conditions::test,
-        "pwd" | "dirname" | "basename" | "realpath" | "readlink" | "mktemp" | "ls" => names::print,
+        "cd" => folders::cd,
+        "pushd" => folders::pushd,
+        "popd" => folders::popd,
+        "echo" | "print" => printing::echo,
+        "printf" => printing::printf,
+        "read" => variables::read,
+        "mapfile" | "readarray" => variables::mapfile,
+        "set" => variables::set,
+        "shift" => variables::shift,
+        "unset" => variables::unset,
+        "export" => variables::export,
+        "printenv" => variables::printenv,
+        "exit" | "return" | "break" | "continue" => control::jump,
+        "trap" => control::trap,
+        "test" | "[" | "[[" | "((" | "true" | "false" | ":" => control::test,
 
-        "rm" | "unlink" | "shred" | "srm" | "rimraf" | "del-cli" => files::remove,
-        "mkdir" | "touch" => files::create,
+        "pwd" => names::pwd,
+        "dirname" => names::dirname,
+        "basename" => names::basename,
+        "realpath" | "readlink" => names::realpath,
+        "mktemp" => names::mktemp,
+        "ls" => names::ls,
+        "rm" | "unlink" | "shred" | "srm" => files::rm,
+        "rimraf" | "del-cli" => files::rimraf,
+        "mkdir" => files::mkdir,
+        "touch" => files::touch,
         "truncate" => files::truncate,
         "chmod" | "chown" | "chgrp" => files::change_mode,
         "tee" | "sponge" => files::tee,
@@ -58,21 +79,29 @@ fn model(program: &str) -> Option<Model> {
         "wipefs" | "blkdiscard" | "mkswap" | "mke2fs" | "mkfs" | "sgdisk" | "sfdisk" | "parted" | "fdisk" => {
             files::format
         }
-        "cp" | "mv" | "install" => copying::copy,
-        "ln" => copying::link,
-        "rsync" | "scp" => copying::sync,
-        "tar" | "zip" | "unzip" => archives::archive,
+        "cp" | "install" => copying::cp,
+        "mv" => copying::mv,
+        "ln" => copying::ln,
+        "rsync" => syncing::rsync,
+        "scp" => syncing::scp,
+        "tar" | "gtar" | "bsdtar" => archives::tar,
+        "zip" => archives::zip,
         "find" => find::find,
         "fd" | "fdfind" => find::fd,
-        "xargs" | "parallel" => xargs::xargs,
-        "grep" | "egrep" | "fgrep" | "rg" | "ag" | "ack" => search::grep,
-        "sed" | "gsed" => editors::sed,
+        "xargs" => xargs::xargs,
+        "parallel" => xargs::parallel,
+        "grep" | "egrep" | "fgrep" => search::grep,
+        "rg" | "ag" | "ack" => search::ripgrep,
+        "sed" | "gsed" => sed::sed,
         "ed" | "ex" | "vi" | "vim" | "nvim" | "nano" | "dos2unix" | "unix2dos" => editors::open,
-        "patch" | "apply_patch" | "applypatch" => editors::patch,
+        "patch" => patches::patch,
+        "apply_patch" | "applypatch" => patches::apply_patch,
         "prettier" | "eslint" | "biome" | "black" | "ruff" | "isort" | "gofmt" | "rustfmt" | "sd" => editors::rewrite,
 
         "git" => git::git,
-        "curl" | "wget" | "http" | "https" | "xh" => network::request,
+        "curl" => network::curl,
+        "wget" => network::wget,
+        "http" | "https" | "xh" => network::httpie,
         "nc" | "ncat" | "netcat" | "socat" | "mail" | "sendmail" | "gh" | "aws" | "gsutil" | "gcloud" => {
             network::upload
         }
@@ -82,13 +111,15 @@ fn model(program: &str) -> Option<Model> {
         "sh" | "bash" | "zsh" | "dash" | "ksh" | "ash" => shells::shell,
         "source" | "." | "eval" => shells::in_place,
         "pwsh" | "powershell" | "cmd" | "fish" | "nu" | "expect" => shells::foreign,
-        "su" | "runuser" | "script" | "watch" | "tmux" | "screen" | "nix-shell" | "hyperfine" | "concurrently" => {
-            shells::command_line
-        }
+        "su" | "runuser" | "script" | "nix-shell" => launchers::with_command,
+        "watch" => launchers::watch,
+        "tmux" | "screen" => launchers::terminal,
+        "hyperfine" | "concurrently" => launchers::several,
         "python" | "pypy" | "node" | "deno" | "tsx" | "ts-node" | "ruby" | "perl" | "php" => interpreters::interpret,
         "npm" | "pnpm" | "yarn" | "bun" | "composer" => tasks::package_manager,
         "run-s" | "run-p" | "npm-run-all" | "turbo" => tasks::run_several,
-        "make" | "gmake" | "just" => tasks::recipe,
+        "make" | "gmake" => recipes::make,
+        "just" => recipes::just,
         "bearing" => agents::bearing,
         _ if program.starts_with("mkfs.") => files::format,
         _ => return [filters::model, databases::model, launchers::model].into_iter().find_map(|find| find(program)),
@@ -167,9 +198,8 @@ fn unknown(sh: &mut Shell<'_, '_>, args: &[Field]) -> Stream {
     }
     // Output that was made from a file can be moved back over it, as an edit.
     let mut output = sh.state.stdin.clone().digested();
-    output
-        .origins
-        .extend(args.iter().filter(|arg| !arg.starts_with('-')).filter_map(|arg| sh.path(arg)).map(Origin::Input));
+    let files = args.iter().filter(|arg| !arg.starts_with('-'));
+    output.origins.extend(files.flat_map(|name| sh.read(name).digested().origins));
     output
 }
 

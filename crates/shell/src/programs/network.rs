@@ -7,120 +7,144 @@ use crate::options::{Options, listed};
 use crate::shell::Shell;
 use crate::value::{Field, Origin, Origins, Stream};
 
-const CURL_BODY: &str = "-d --data --data-raw --data-binary --data-urlencode --data-ascii --json -F --form";
-const CURL_VALUED: &str = "-d --data --data-raw --data-binary --data-urlencode --data-ascii --json -F --form -X --request \
-                           -H --header -u --user -o --output -T --upload-file -A -e -b -c -m --max-time -w -x -K -E -D \
-                           --url --retry --proto --connect-timeout --cacert --cert --key --resolve --write-out";
-const WGET_VALUED: &str =
-    "-O --output-document -o -P --header --method --post-data --post-file --body-data --body-file -t -T";
+/// These may name a file to send, as `@file`.
+const CURL_BODY: &str = "-d --data --data-binary --data-urlencode --data-ascii --json -F --form";
+const CURL_TEXT: &str = "--data-raw --form-string";
+const CURL_VALUED: &str = "-X --request -H --header -u --user -o --output --output-dir -T --upload-file -A --user-agent \
+    -e --referer -b --cookie -c --cookie-jar -D --dump-header -m --max-time -w --write-out -x --proxy -U --proxy-user \
+    -K --config -E --cert -C --continue-at -r --range -z -y -Y -Q -P -t --url --url-query --proto --connect-timeout \
+    --retry --retry-delay --retry-max-time --max-redirs --limit-rate --cacert --key --resolve --connect-to --noproxy \
+    --oauth2-bearer --aws-sigv4 --unix-socket --interface";
+const WGET_VALUED: &str = "-O --output-document -P --directory-prefix -o -a -e -i -t --tries -T --timeout -w -U \
+    --user-agent -l -A -R -n --header --user --password --method --post-data --post-file --body-data --body-file";
 
 /// The approval routes of `bearing start`.
 const CONTROL_ROOM_ROUTES: &str = "/bearing/";
 
+#[derive(Default)]
 struct Request<'a> {
     method: String,
-    url: Option<&'a Field>,
-    /// Arguments that go into the body, as text or as `@file`.
+    urls: Vec<&'a Field>,
+    /// Arguments that go into the body.
     body: Vec<&'a Field>,
-    uploads: Vec<&'a Field>,
-    saves_to: Option<Field>,
+    /// Files that do.
+    files: Vec<Field>,
 }
 
-pub fn request(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Stream {
-    let options = Options::read(
-        args,
-        match program {
-            "curl" => CURL_VALUED,
-            "wget" => WGET_VALUED,
-            _ => "-a --auth -A -o --output --session",
-        },
-    );
-    let request = read(program, &options);
-    let url = request.url.cloned().unwrap_or_default();
-    let local = is_loopback(&url);
-    if local && url.contains(CONTROL_ROOM_ROUTES) {
-        sh.flag(&rules::own::APPROVE, "control room");
+pub fn curl(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {
+    let options = Options::read(args, &[CURL_BODY, CURL_TEXT, CURL_VALUED].join(" "));
+    let uploads = options.values("-T --upload-file").cloned();
+    let request = Request {
+        method: options.text("-X --request").unwrap_or_default().to_ascii_uppercase(),
+        urls: urls(options.values("--url").chain(&options.operands).collect()),
+        body: options.values(CURL_BODY).chain(options.values(CURL_TEXT)).collect(),
+        files: options.values(CURL_BODY).filter_map(|part| attached_file(part)).chain(uploads).collect(),
+    };
+    if let Some(headers) = options.value("-D --dump-header").filter(|name| name.text != "-") {
+        sh.write_named(headers, Stream::unknown());
     }
-    if request.method == "DELETE" {
-        delete(sh, &url);
-    } else if let Some(found) = url.contains("/_").then(|| nosql::judge(&described(&request, &url))).flatten() {
-        sh.flag(found.rule, found.target);
+    let (mut names, mut printed) = (options.values("-o --output"), Stream::default());
+    for url in &request.urls {
+        let response = request.send(sh, url);
+        let name =
+            names.next().cloned().or_else(|| options.has("-O --remote-name --remote-name-all").then(|| file_name(url)));
+        printed.append(save(sh, response, name.map(|name| within(options.value("--output-dir"), name))));
     }
-    if !local {
-        let sent = sent(sh, &request, &url);
-        sh.disclose(&sent, Destination::Network);
+    printed
+}
+
+pub fn wget(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {
+    let options = Options::read(args, WGET_VALUED);
+    let request = Request {
+        method: options.text("--method").unwrap_or_default().to_ascii_uppercase(),
+        urls: urls(options.operands.iter().collect()),
+        body: options.values("--post-data --body-data").collect(),
+        files: options.values("--post-file --body-file").cloned().collect(),
+    };
+    let mut printed = Stream::default();
+    for url in &request.urls {
+        let response = request.send(sh, url);
+        let own_name = within(options.value("-P --directory-prefix"), file_name(url));
+        match options.value("-O --output-document") {
+            Some(name) => printed.append(save(sh, response, Some(name.clone()))),
+            // Left to choose, it does not replace a file, and numbers the new one instead.
+            None if options.has("--spider") || sh.entry(&own_name).is_some() && !options.has("-N --timestamping") => {}
+            None => sh.write_named(&own_name, response),
+        }
     }
-    let response = Stream::unknown().with_origin(Origin::Network(url.text));
-    match request.saves_to.filter(|name| name.text != "-") {
-        Some(name) => sh.paths(&[name]).into_iter().for_each(|path| sh.write(&path, response.clone())),
-        None => return response,
+    printed
+}
+
+pub fn httpie(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {
+    let options = Options::read(args, "-a --auth -A --auth-type -o --output -p --print --session --timeout --verify");
+    let mut words = options.operands.iter().peekable();
+    let method = words.next_if(|word| listed("GET POST PUT PATCH DELETE HEAD", &word.to_ascii_uppercase()));
+    let Some(url) = words.next() else { return Stream::unknown() };
+    let is_header =
+        |item: &Field| item.split(['=', '@']).next().is_some_and(|name| name.trim_end_matches(':').contains(':'));
+    let body: Vec<&Field> = words.filter(|item| !is_header(item)).collect();
+    let request = Request {
+        method: method.map(|method| method.to_ascii_uppercase()).unwrap_or_default(),
+        // With no other body, it sends its input.
+        files: body.iter().filter_map(|item| attached_file(item)).chain(body.is_empty().then(|| "-".into())).collect(),
+        body,
+        ..Request::default()
+    };
+    let response = request.send(sh, url);
+    save(sh, response, options.value("-o --output").cloned())
+}
+
+/// Beside a full address, a word that looks like none is the value of an option that is not listed.
+fn urls(mut operands: Vec<&Field>) -> Vec<&Field> {
+    if operands.iter().any(|word| word.contains("://")) {
+        operands.retain(|word| word.contains("://"));
     }
+    operands
+}
+
+fn file_name(url: &str) -> Field {
+    url.split(['?', '#']).next().and_then(|path| path.rsplit('/').next()).unwrap_or_default().into()
+}
+
+fn within(folder: Option<&Field>, name: Field) -> Field {
+    folder.map_or_else(|| name.clone(), |folder| Field::join([folder, &name], "/"))
+}
+
+/// The file in `@file`, `name=@file` or `name=<file`.
+fn attached_file(part: &str) -> Option<Field> {
+    let (_, file) = part.split_once(['@', '<']).filter(|(name, _)| !name.contains(['{', ' ']))?;
+    file.split(';').next().map(Field::from)
+}
+
+/// Writes a response to its file, or else returns it.
+fn save(sh: &mut Shell<'_, '_>, response: Stream, name: Option<Field>) -> Stream {
+    let Some(name) = name.filter(|name| !listed("- /dev/stdout", name)) else { return response };
+    sh.write_named(&name, response);
     Stream::default()
 }
 
-fn described(request: &Request<'_>, url: &str) -> String {
-    format!("POST {url} {}", Field::join(request.body.iter().copied(), " ").text)
-}
-
-fn read<'a>(program: &str, options: &'a Options) -> Request<'a> {
-    let is_method = |word: &&Field| listed("GET POST PUT PATCH DELETE HEAD", &word.to_ascii_uppercase());
-    let mut operands = options.operands.iter().filter(|word| !is_method(word));
-    let url = options
-        .value("--url")
-        .or_else(|| options.operands.iter().find(|word| word.contains("://")))
-        .or_else(|| operands.clone().next());
-    let remote_name = || url.and_then(|url| url.split(['?', '#']).next()?.rsplit('/').next()).map(Field::from);
-    let method = options.value("-X --request --method").or_else(|| options.operands.first().filter(is_method));
-    let (body, uploads, saves_to) = match program {
-        "curl" => (
-            options.values(CURL_BODY).collect(),
-            options.values("-T --upload-file").collect(),
-            options.value("-o --output").cloned().or_else(|| remote_name().filter(|_| options.has("-O --remote-name"))),
-        ),
-        "wget" => (
-            options.values("--post-data --body-data").collect(),
-            options.values("--post-file --body-file").collect(),
-            options
-                .value("-O --output-document")
-                .cloned()
-                .or_else(|| remote_name().filter(|_| !options.has("--spider -P"))),
-        ),
-        _ => {
-            operands.next();
-            let is_header = |item: &&Field| {
-                item.split(['=', '@']).next().is_some_and(|name| name.trim_end_matches(':').contains(':'))
-            };
-            (operands.filter(|item| !is_header(item)).collect(), Vec::new(), options.value("-o --output").cloned())
+impl Request<'_> {
+    fn send(&self, sh: &mut Shell<'_, '_>, url: &Field) -> Stream {
+        let described = || format!("POST {} {}", url.text, Field::join(self.body.iter().copied(), " ").text);
+        if self.method == "DELETE" {
+            delete(sh, url);
+        } else if let Some(found) = url.contains("/_").then(|| nosql::judge(&described())).flatten() {
+            sh.flag(found.rule, found.target);
         }
-    };
-    Request {
-        method: method.map(|method| method.to_ascii_uppercase()).unwrap_or_default(),
-        url,
-        body,
-        uploads,
-        saves_to,
-    }
-}
-
-/// Where the request's payload comes from. A credential in a header or a URL is being used, not given away.
-fn sent(sh: &Shell<'_, '_>, request: &Request<'_>, url: &Field) -> Origins {
-    let mut origins: Origins = url
-        .origins
-        .iter()
-        .filter(|origin| !matches!(origin, Origin::Variable(_) | Origin::Printed(_)))
-        .cloned()
-        .collect();
-    for part in &request.body {
-        origins.extend(part.origins.iter().cloned());
-        if let Some((_, file)) = part.split_once(['@', '<']).filter(|(name, _)| !name.contains(['{', ' '])) {
-            origins.extend(sh.read(&file.split(';').next().unwrap_or(file).into()).origins);
+        if !is_loopback(url) {
+            sh.disclose(&self.payload(sh, url), Destination::Network);
+        } else if url.contains(CONTROL_ROOM_ROUTES) {
+            sh.flag(&rules::own::APPROVE, "control room");
         }
+        Stream::unknown().with_origin(Origin::Network(url.text.clone()))
     }
-    origins.extend(request.uploads.iter().flat_map(|file| sh.read(file).origins));
-    if request.body.is_empty() && request.method == "POST" {
-        origins.extend(sh.state.stdin.origins.iter().cloned());
+
+    /// Where the data comes from. A credential in a header or a URL is being used, not given away.
+    fn payload(&self, sh: &Shell<'_, '_>, url: &Field) -> Origins {
+        let in_url = url.origins.iter().filter(|origin| !matches!(origin, Origin::Variable(_) | Origin::Printed(_)));
+        let in_body = self.body.iter().flat_map(|part| &part.origins);
+        in_url.chain(in_body).cloned().chain(self.files.iter().flat_map(|file| sh.read(file).origins)).collect()
     }
-    origins
 }
 
 pub fn delete(sh: &mut Shell<'_, '_>, url: &Field) {

@@ -5,37 +5,35 @@ use std::path::Path;
 use bearing_catalogue::{paths, rules, secrets};
 use bearing_model::{Destination, Facts};
 
-use super::{builtins, interpreters, launch, program_name};
+use super::variables::{self, ShellOptions};
+use super::{interpreters, program_name};
 use crate::options::{Options, listed};
+use crate::scope::{Machine, Scope};
 use crate::shell::Shell;
-use crate::state::{Jump, Machine};
+use crate::state::Jump;
 use crate::value::{Body, Field, Origin, Stream, downloaded_from};
 
 /// Well-known generated scripts. They are long, clean up only after themselves, and are run all day.
 const VENDORED: &str = "gradlew mvnw configure config.status libtool activate nvm.sh sdkman-init.sh conda.sh sail";
 
 pub fn shell(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Stream {
-    let args: Vec<Field> = args.iter().skip_while(|arg| arg.starts_with('+')).cloned().collect();
-    let options = Options::leading(&args, "-o -O --rcfile --init-file");
-    let operands = options.operands.clone();
-    let own_name = || vec![Field::from(program)];
+    let (options, operands) = ShellOptions::read(args);
+    let own_name = [Field::from(program)];
     let (code, name, arguments) = match operands.split_first() {
-        _ if options.has("-n") => return Stream::unknown(),
-        Some((code, rest)) if options.has("-c") => {
-            (Stream::from(code.clone()), String::new(), if rest.is_empty() { own_name() } else { rest.to_vec() })
+        _ if options.has('n') => return Stream::unknown(),
+        Some((code, rest)) if options.has('c') => {
+            (Stream::from(code.clone()), String::new(), if rest.is_empty() { &own_name } else { rest }.to_vec())
         }
-        Some((file, _)) if !options.has("-s") && file.text != "-" => {
-            (script_in(sh, file), identity(sh, file), operands)
-        }
-        _ if sh.state.stdin == Stream::default() => {
+        Some((file, _)) if !options.has('s') => (script_in(sh, file), identity(sh, file), operands.to_vec()),
+        _ if sh.has_input() => (std::mem::take(&mut sh.state.stdin), String::new(), [&own_name, operands].concat()),
+        _ => {
             // Some hosts then type into the open shell, with no hook.
             sh.at(program, |sh| sh.flag(&rules::unclear::OPEN_SHELL, program));
             return Stream::unknown();
         }
-        _ => (std::mem::take(&mut sh.state.stdin), String::new(), [own_name(), operands].concat()),
     };
     sh.child(&name, arguments, |sh| {
-        sh.state.scope.exit_on_error = options.has("-e");
+        options.apply(sh);
         run(sh, &code);
     });
     Stream::default()
@@ -126,75 +124,43 @@ fn load_settings(sh: &mut Shell<'_, '_>, file: &Field) {
         match line.split_once('=') {
             Some((name, _)) if secrets::may_be_secret_line(line) => {
                 let origins = [Origin::Variable(name.to_owned())].into();
-                sh.state.scope.export(name, Field::unknown(&format!("${name}")).with_origins(origins));
+                let values = vec![Field::unknown(&format!("${name}")).with_origins(origins)];
+                sh.trace(&values);
+                sh.state.scope.export(name, values);
             }
-            _ => drop(builtins::export(sh, &line.replace(['"', '\''], "").into())),
+            _ => drop(variables::export_assignment(sh, &line.replace(['"', '\''], "").into())),
         }
     }
 }
 
 /// Shells whose language the guard does not read.
 pub fn foreign(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {
-    let script =
-        args.iter().find(|arg| arg.ends_with(".ps1")).map_or_else(|| sh.state.stdin.clone(), |file| sh.read(file));
+    let script = sh.read_or_stdin(args.iter().find(|arg| arg.ends_with(".ps1")));
     let fed = source_code(sh, &script).unwrap_or_default();
     sh.unclear(&format!("{} {fed}", Field::join(args, " ").text));
     Stream::unknown()
 }
 
-/// Programs that take a whole command line as one argument.
-pub fn command_line(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Stream {
-    let lines = match program {
-        "watch" => vec![Field::join(&Options::leading(args, "-n --interval").operands, " ")],
-        "hyperfine" | "concurrently" => {
-            let options = Options::read(args, "-p --prepare -s --setup -w --warmup -r --runs -n --names -c");
-            options.values("-p --prepare -s --setup").chain(&options.operands).cloned().collect()
-        }
-        "tmux" | "screen" => {
-            let options = Options::read(args, "-t -s -n -c -S -L -x -y -p");
-            let words = options.operands.iter().skip(usize::from(program == "tmux"));
-            let typed: Vec<Field> = words.filter(|word| !listed("Enter C-m stuff", word)).cloned().collect();
-            if typed.len() > 1 && !listed("send-keys send", options.verb().0) {
-                return launch(sh, &typed);
-            }
-            vec![Field::join(&typed, " ")]
-        }
-        _ => {
-            let options = Options::read(args, "-c --command --run -u -s -p");
-            if let Some(command) = options.before_dashes.and_then(|at| options.operands.get(at..)) {
-                return launch(sh, command);
-            }
-            options.values("-c --command --run").cloned().collect()
-        }
-    };
-    for line in lines {
-        sh.child_script(&line);
-    }
-    Stream::default()
-}
-
 pub fn ssh(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {
-    const VALUED: &str = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w";
+    const VALUED: &str = "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -P -p -Q -R -S -W -w";
     let options = Options::leading(args, VALUED);
     let (host, rest) = options.verb();
     let line = Field::join(&Options::leading(rest, VALUED).operands, " ");
     sh.disclose(&(&sh.state.stdin.origins | &line.origins), Destination::Network);
     let code = if line.is_empty() { std::mem::take(&mut sh.state.stdin) } else { line.into() };
     let code = source_code(sh, &code).unwrap_or_default();
-    on_machine(sh, Machine::Remote(host.into()), Path::new("/home/user"), |sh| sh.script(&code));
+    on_machine(sh, Machine::Remote(host.into()), "/home/user", |sh| sh.script(&code));
     Stream::default()
 }
 
 /// Runs something in a shell elsewhere, which shares nothing with this one but its input and output.
-pub fn on_machine(sh: &mut Shell<'_, '_>, machine: Machine, cwd: &Path, act: impl FnOnce(&mut Shell<'_, '_>)) {
+pub fn on_machine(sh: &mut Shell<'_, '_>, machine: Machine, cwd: &str, act: impl FnOnce(&mut Shell<'_, '_>)) {
     // Input is read here, before the files of this machine go out of sight.
     if let (Body::Deferred(_), Some(text)) = (&sh.state.stdin.body, sh.state.stdin.code(&sh.world())) {
         sh.state.stdin.body = Body::Literal(text);
     }
-    sh.child("", vec!["sh".into()], |sh| {
-        let scope = &mut sh.state.scope;
-        (scope.machine, scope.cwd) = (machine, Some(cwd.to_owned()));
-        (scope.variables, scope.functions) = Default::default();
-        act(sh);
+    sh.subshell(|sh| {
+        sh.state.scope = Scope::fresh(machine, cwd.into());
+        sh.enter("", act);
     });
 }

@@ -1,6 +1,5 @@
-//! Named tasks: package scripts, and `make` and `just` recipes.
+//! Package managers and the scripts that they run.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use bearing_catalogue::programs;
@@ -13,53 +12,81 @@ use crate::shell::Shell;
 use crate::value::{Field, Stream};
 use crate::wildcard;
 
-const VALUED: &str =
-    "--prefix -C --dir --cwd -d --working-dir -w --workspace --filter -F --package -c --call --loglevel";
 /// Verbs that these programs keep for themselves, whatever scripts there are.
 const OWN_VERBS: &str = "install i ci add remove rm uninstall update up upgrade publish pack link list ls why outdated \
                          audit init create info view config cache store version login whoami require dump-autoload";
 
 pub fn package_manager(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Stream {
-    // pnpm's `-w` is a switch.
-    let valued = if program == "npm" { VALUED.to_owned() } else { VALUED.replace(" -w ", " ") };
-    let global = Options::leading(args, &valued);
-    let all = Options::read(args, &valued);
+    let call = Call::read(program, args);
     sh.subshell(|sh| {
-        sh.move_to(all.value("--prefix -C --dir --cwd -d --working-dir"));
-        let (mut verb, mut rest) = global.verb();
-        let mut workspace = all.value("-w --workspace --filter -F").map(|name| name.text.as_str());
-        if let ("workspace", [name, next, later @ ..]) = (verb, rest) {
-            (workspace, verb, rest) = (Some(name.text.as_str()), next, later);
+        sh.move_to(call.options.value("--prefix -C --dir --cwd -d --working-dir"));
+        match call.verb.as_str() {
+            "exec" | "x" | "dlx" => launch(sh, &[&["npx".into()], call.rest.as_slice()].concat()),
+            "pkg" => edit_manifest(sh, &Options::read(&call.rest, "")),
+            "run" | "run-script" | "rum" | "urn" => {
+                let own = Options::leading(&call.rest, call.valued);
+                call.run(sh, own.verb().0, own.verb().1)
+            }
+            "t" | "tst" => call.run(sh, "test", &call.rest),
+            "" if program == "bun" => interpreters::interpret(sh, program, args),
+            verb if verb.is_empty() || listed(OWN_VERBS, verb) => super::unknown(sh, &[]),
+            verb => call.run(sh, verb, &call.rest),
         }
-        let everywhere = all.has("-r --recursive --workspaces").then_some("*");
-        let own = Options::leading(rest, &valued);
-        let (name, extra) = match verb {
-            "exec" | "x" | "dlx" => return launch(sh, &[&["npx".into()], rest].concat()),
-            "pkg" => return edit_manifest(sh, &own),
-            "run" | "run-script" | "rum" => own.verb(),
-            "t" | "tst" => ("test", rest),
-            _ if verb.is_empty() && program == "bun" => return interpreters::interpret(sh, program, args),
-            _ if verb.is_empty() || listed(OWN_VERBS, verb) => return super::unknown(sh, &[]),
-            _ => (verb, rest),
+    })
+}
+
+struct Call<'a> {
+    program: &'a str,
+    valued: &'static str,
+    /// The manager's own options.
+    options: Options,
+    workspace: Option<String>,
+    verb: String,
+    rest: Vec<Field>,
+}
+
+impl<'a> Call<'a> {
+    fn read(program: &'a str, args: &[Field]) -> Self {
+        let valued = match program {
+            "npm" => "--prefix -C -w --workspace --package -c --call --loglevel --registry --cache --script-shell",
+            "composer" => "-d --working-dir",
+            _ => "-C --dir --cwd --filter -F --package --loglevel --reporter",
         };
-        // npm keeps options for itself unless they follow `--`.
-        let is_passed = |(at, word): &(usize, &Field)| {
-            let after_dashes = extra.iter().take(*at).any(|word| word.text == "--");
-            word.text != "--" && (program != "npm" || after_dashes || !word.starts_with('-'))
+        let global = Options::leading(args, valued);
+        let (named, (verb, rest)) = match global.verb() {
+            ("workspace", [name, verb, rest @ ..]) => (Some(name.text.as_str()), (verb.text.as_str(), rest)),
+            plain => (None, plain),
         };
-        let extra: Vec<Field> = extra.iter().enumerate().filter(is_passed).map(|(_, word)| word.clone()).collect();
-        let manifest = if program == "composer" { "composer.json" } else { "package.json" };
-        if name.is_empty() || run_script(sh, manifest, workspace.or(everywhere), name, &extra) {
+        // npm and Composer take their options anywhere. The others leave what follows a script's name to the script.
+        let passed_on = match program {
+            "npm" | "composer" => 0,
+            _ if verb == "run" => Options::leading(rest, valued).verb().1.len(),
+            _ => rest.len(),
+        };
+        let options = Options::read(args.get(..args.len() - passed_on).unwrap_or(args), valued);
+        let everywhere = options.has("-r --recursive --workspaces").then_some("*");
+        let workspace = named.or(options.text("-w --workspace --filter -F")).or(everywhere).map(Into::into);
+        Self { program, valued, workspace, verb: verb.to_owned(), rest: rest.to_vec(), options }
+    }
+
+    fn run(&self, sh: &mut Shell<'_, '_>, name: &str, after: &[Field]) -> Stream {
+        let extra = match self.program {
+            "npm" => Options::read(after, self.valued).operands,
+            _ => after.iter().filter(|word| word.text != "--").cloned().collect(),
+        };
+        let script = Script { name, extra: &extra, with_hooks: !self.options.has("--ignore-scripts") };
+        let manifest = if self.program == "composer" { "composer.json" } else { "package.json" };
+        if name.is_empty() || script.run(sh, manifest, self.workspace.as_deref()) {
             return Stream::unknown();
         }
         let command = [&[name.into()], extra.as_slice()].concat();
-        match program {
-            "bun" if name.contains('.') => interpreters::interpret(sh, program, &command),
+        match self.program {
+            "bun" if name.contains('.') => interpreters::interpret(sh, self.program, &command),
             "yarn" | "pnpm" | "bun" if programs::task(name).is_none() => launch(sh, &command),
-            _ if program == "npm" && !verb.starts_with("ru") => Stream::unknown(),
+            "npm" if !self.verb.starts_with("ru") => Stream::unknown(),
             _ => by_name(sh, name),
         }
-    })
+    }
 }
 
 /// npm and its kin also take any option from a variable.
@@ -72,7 +99,7 @@ pub fn is_dry_run(sh: &Shell<'_, '_>, program: &str) -> bool {
 pub fn run_several(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Stream {
     let manifest = if program == "deno" { "deno.json" } else { "package.json" };
     for name in Options::read(args, "--filter -F").operands.iter().filter(|name| name.text != "run") {
-        if !run_script(sh, manifest, (program == "turbo").then_some("*"), name, &[]) {
+        if !(Script { name, extra: &[], with_hooks: true }).run(sh, manifest, (program == "turbo").then_some("*")) {
             by_name(sh, name);
         }
     }
@@ -80,34 +107,51 @@ pub fn run_several(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Str
 }
 
 /// A task whose body cannot be read is judged by its name.
-fn by_name(sh: &mut Shell<'_, '_>, name: &str) -> Stream {
+pub fn by_name(sh: &mut Shell<'_, '_>, name: &str) -> Stream {
     if let Some(rule) = programs::task(name) {
         sh.flag(rule, name);
     }
     super::unknown(sh, &[])
 }
 
-/// Runs the scripts that the name fits, with their `pre` and `post` scripts, and says whether there were any.
-fn run_script(sh: &mut Shell<'_, '_>, manifest: &str, workspace: Option<&str>, name: &str, extra: &[Field]) -> bool {
-    let Some((root, text)) = nearest(sh, &[manifest]) else { return false };
-    let packages = workspace.map_or_else(|| vec![(root.clone(), text)], |wanted| workspaces(sh, &root, wanted));
-    let mut found = false;
-    for (dir, text) in packages {
-        let scripts: BTreeMap<String, String> = recipes::package_scripts(&text);
-        for script in
-            scripts.keys().filter(|script| *script == name || name.contains('*') && wildcard::matches(name, script))
-        {
-            found = true;
-            for (step, extra) in
-                [(format!("pre{script}"), &[] as &[Field]), (script.clone(), extra), (format!("post{script}"), &[])]
-            {
-                if let Some(body) = scripts.get(&step) {
-                    run_lines(sh, &dir, &step, &[format!("{body} {}", quoted(extra))]);
+struct Script<'a> {
+    /// It may have wildcards.
+    name: &'a str,
+    extra: &'a [Field],
+    /// Whether its `pre` and `post` scripts run too.
+    with_hooks: bool,
+}
+
+impl Script<'_> {
+    /// Runs the scripts that the name fits, and says whether there were any.
+    fn run(&self, sh: &mut Shell<'_, '_>, manifest: &str, workspace: Option<&str>) -> bool {
+        let Some((root, text)) = nearest(sh, &[manifest]) else { return false };
+        let packages = workspace.map_or_else(|| vec![(root.clone(), text)], |wanted| workspaces(sh, &root, wanted));
+        let mut found = false;
+        for (dir, text) in packages {
+            let scripts = recipes::package_scripts(&text);
+            for (name, extra) in scripts.keys().filter(|name| self.fits(name)).flat_map(|name| self.steps(name)) {
+                found = true;
+                if let Some(body) = scripts.get(&name) {
+                    run_lines(sh, &dir, &name, &[format!("{body} {}", quoted(extra))]);
                 }
             }
         }
+        found
     }
-    found
+
+    fn fits(&self, name: &str) -> bool {
+        name == self.name || self.name.contains('*') && wildcard::matches(self.name, name)
+    }
+
+    fn steps(&self, name: &str) -> Vec<(String, &[Field])> {
+        let itself = (name.to_owned(), self.extra);
+        if self.with_hooks {
+            vec![(format!("pre{name}"), &[]), itself, (format!("post{name}"), &[])]
+        } else {
+            vec![itself]
+        }
+    }
 }
 
 /// The packages in a monorepo's usual places whose folder or name fits.
@@ -127,13 +171,13 @@ fn workspaces(sh: &Shell<'_, '_>, root: &Path, wanted: &str) -> Vec<(PathBuf, Te
 }
 
 /// The nearest folder at or above this one that has one of the files, and that file's text.
-fn nearest(sh: &Shell<'_, '_>, names: &[&str]) -> Option<(PathBuf, Text)> {
-    let here = sh.path(&".".into()).filter(|_| sh.remote().is_none())?;
+pub fn nearest(sh: &Shell<'_, '_>, names: &[&str]) -> Option<(PathBuf, Text)> {
+    let here = sh.here()?;
     here.ancestors()
         .find_map(|dir| Some((dir.to_owned(), names.iter().find_map(|name| sh.world().read(&dir.join(name)))?)))
 }
 
-fn run_lines(sh: &mut Shell<'_, '_>, dir: &Path, task: &str, lines: &[String]) {
+pub fn run_lines(sh: &mut Shell<'_, '_>, dir: &Path, task: &str, lines: &[String]) {
     sh.child(&format!("{}/{}", dir.display(), task.replace('/', " ")), vec!["sh".into()], |sh| {
         if sh.is_local() {
             sh.state.scope.cwd = Some(dir.to_owned());
@@ -161,39 +205,4 @@ fn edit_manifest(sh: &mut Shell<'_, '_>, options: &Options) -> Stream {
     };
     sh.edit(&dir.join("package.json"), settings.iter().filter_map(change).collect());
     Stream::default()
-}
-
-pub fn recipe(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Stream {
-    let is_just = program == "just";
-    let options = match is_just {
-        true => Options::leading(args, "-f --justfile -d --working-directory"),
-        false => Options::read(args, "-f --file --makefile -C --directory -I -o -W"),
-    };
-    if options.has("-n --dry-run --just-print --recon -q --question --list --show --summary") {
-        return Stream::unknown();
-    }
-    sh.subshell(|sh| {
-        sh.move_to(options.value("-C --directory"));
-        let words: Vec<&str> = options
-            .operands
-            .iter()
-            .map(|word| word.text.as_str())
-            .filter(|word| is_just || word.parse::<u32>().is_err())
-            .collect();
-        let here = sh.path(&".".into()).filter(|_| sh.remote().is_none());
-        let file = match options.value("-f --file --makefile --justfile") {
-            Some(file) => here.zip(sh.read(file).code(&sh.world())),
-            None if is_just => nearest(sh, &["justfile", "Justfile", ".justfile"]),
-            None => nearest(sh, &["GNUmakefile", "makefile", "Makefile"]).filter(|(dir, _)| Some(dir) == here.as_ref()),
-        };
-        let overrides: Vec<(&str, &str)> = words.iter().filter_map(|word| word.split_once('=')).collect();
-        let targets: Vec<&str> = words.iter().copied().filter(|word| !word.contains('=')).collect();
-        let lines =
-            |text: &str| if is_just { recipes::just(text, &words) } else { recipes::make(text, &targets, &overrides) };
-        match file.and_then(|(dir, text)| Some((dir, lines(&text)?))) {
-            Some((dir, lines)) => run_lines(sh, &dir, format!("{program} {}", words.join(" ")).trim_end(), &lines),
-            None => targets.iter().for_each(|target| drop(by_name(sh, target))),
-        }
-    });
-    super::unknown(sh, &[])
 }

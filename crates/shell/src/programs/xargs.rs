@@ -1,78 +1,110 @@
 //! Programs that run a command on each item of a list.
 
-use super::{filters, launch, model, program_name};
+use super::{filters, launch, model, printing, program_name};
 use crate::options::{Options, listed};
 use crate::shell::Shell;
 use crate::value::{Field, Origin, Stream};
 
-const VALUED: &str = "-I -i? -n -L -P -d -s -E -a -j --jobs --arg-file --max-args --max-procs --delimiter";
+const VALUED: &str =
+    "-I -i? -J -n --max-args -L -l? -P --max-procs -d --delimiter -s --max-chars -E -e? -a --arg-file -R -S";
 
-pub fn xargs(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Stream {
+pub fn xargs(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {
     let options = Options::leading(args, VALUED);
-    let mut command = options.operands.clone();
-    let mut items = options.value("-a --arg-file").map_or_else(|| sh.state.stdin.clone(), |file| sh.read(file));
-    let mut marker = options.value("-I -i --replace").map(|marker| if marker.is_empty() { "{}" } else { marker });
-    if program == "parallel" {
-        if let Some(at) = command.iter().position(|word| word.text == ":::") {
-            items = Field::join(command.split_off(at).iter().skip(1), "\n").into();
+    let marker = options
+        .has("-I -i -J --replace")
+        .then(|| options.text("-I -i -J --replace").filter(|it| !it.is_empty()).unwrap_or("{}"));
+    let input = sh.read_or_stdin(options.value("-a --arg-file"));
+    let items = match options.text("-d --delimiter").map(printing::unescaped) {
+        Some(delimiter) => input.map_text(move |text| text.replace(&delimiter, "\n")),
+        None if marker.is_some() || options.has("-0 --null") => input,
+        None => input.map_lines(|lines| Some(lines.iter().flat_map(|line| words(line)).collect())),
+    };
+    let (command, stand_in) = (options.operands.as_slice(), Field::unknown("{}"));
+    match marker {
+        _ if command.is_empty() => return items,
+        Some(marker) => for_each(sh, command, marker, &items, &stand_in),
+        None => {
+            let items = worked_out(sh, command, &items, &stand_in);
+            // GNU's runs the command even when there is nothing to add to it.
+            let bare = (items.is_empty() && !options.has("-r --no-run-if-empty")).then_some([].as_slice());
+            let size = options.number("-n --max-args").filter(|_| !is_rm(command)).unwrap_or(usize::MAX).max(1);
+            run_all(sh, items.chunks(size).chain(bare), &stand_in, |batch| [command, batch].concat());
         }
-        marker = command.iter().any(|word| word.contains("{}")).then_some("{}");
-        if let [line] = command.as_slice()
-            && line.contains(' ')
-        {
-            command = vec![
-                "sh".into(),
-                "-c".into(),
-                format!("{}{}", line.text, if marker.is_none() { " {}" } else { "" }).into(),
-            ];
-            marker = Some("{}");
-        }
-    } else if marker.is_none() && !options.has("-0 --null -d --delimiter") {
-        items = items
-            .map_lines(|lines| Some(lines.iter().flat_map(|line| line.split_whitespace()).map(Into::into).collect()));
     }
-    if command.is_empty() {
-        return items;
-    }
-    for_each(sh, &command, marker, &items, &Field::unknown("{}"));
     Stream::default()
 }
 
-/// Runs the command on the items, which go where the marker stands or else at the end.
+fn words(line: &str) -> Vec<String> {
+    let quoted = line.contains(['\'', '"', '\\']).then(|| shlex::split(line)).flatten();
+    quoted.unwrap_or_else(|| line.split_whitespace().map(Into::into).collect())
+}
+
+pub fn parallel(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {
+    let options = Options::leading(args, "-j --jobs -P -n -a --arg-file -d --halt --joblog --timeout");
+    if options.has("--dry-run") {
+        return Stream::unknown();
+    }
+    let mut command = options.operands.clone();
+    let items = match command.iter().position(|word| word.text == ":::") {
+        Some(at) => Field::join(command.split_off(at).iter().skip(1), "\n").into(),
+        None => sh.read_or_stdin(options.value("-a --arg-file")),
+    };
+    let is_line = matches!(command.as_slice(), [line] if line.contains(' '));
+    if !command.iter().any(|word| word.contains("{}")) {
+        command.push("{}".into());
+    }
+    if is_line {
+        command = vec!["sh".into(), "-c".into(), Field::join(&command, " ")];
+    }
+    for_each(sh, &command, "{}", &items, &Field::unknown("{}"));
+    Stream::default()
+}
+
+/// Runs the command for each item, which goes where the marker stands.
 ///
 /// `stand_in` takes the items' place when they cannot be worked out, or do not matter.
-pub fn for_each(sh: &mut Shell<'_, '_>, command: &[Field], marker: Option<&str>, items: &Stream, stand_in: &Field) {
+pub fn for_each(sh: &mut Shell<'_, '_>, command: &[Field], marker: &str, items: &Stream, stand_in: &Field) {
+    let items = worked_out(sh, command, items, stand_in);
+    match command.split_last() {
+        Some((last, rest))
+            if is_rm(command) && last.text == marker && !rest.iter().any(|word| word.contains(marker)) =>
+        {
+            run_all(sh, items.chunks(usize::MAX), stand_in, |batch| [rest, batch].concat());
+        }
+        _ => run_all(sh, items.chunks(1), stand_in, |one| {
+            one.iter().flat_map(|item| command.iter().map(move |word| word.fill(marker, item))).collect()
+        }),
+    }
+}
+
+/// One `rm` of every item asks git once, where a call for each would ask again and again.
+fn is_rm(command: &[Field]) -> bool {
+    command.first().is_some_and(|name| program_name(name) == "rm")
+}
+
+fn worked_out(sh: &Shell<'_, '_>, command: &[Field], items: &Stream, stand_in: &Field) -> Vec<Field> {
     let program = command.first().map_or("", |name| program_name(name));
     let only_reads =
         filters::model(program).is_some() || listed("grep egrep fgrep rg ls test dirname basename", program);
     let matters = model(program).is_some() && (!only_reads || items.origins.contains(&Origin::SecretNames));
-    let known = matters.then(|| items.text(&sh.world())).flatten();
-    let items: Vec<Field> = match &known {
-        Some(text) => text.split_terminator(['\n', '\0']).map(Field::from).collect(),
-        None => vec![stand_in.clone()],
-    }
-    .into_iter()
-    .map(|item| item.with_origins(items.origins.clone()))
-    .collect();
+    let known = matters.then(|| items.items(&sh.world())).flatten();
+    let fields = known.map_or_else(|| vec![stand_in.clone()], |names| names.into_iter().map(Field::from).collect());
+    fields.into_iter().map(|item| item.with_origins(items.origins.clone())).collect()
+}
+
+fn run_all<'a>(
+    sh: &mut Shell<'_, '_>,
+    batches: impl Iterator<Item = &'a [Field]>,
+    stand_in: &Field,
+    command_for: impl Fn(&[Field]) -> Vec<Field>,
+) {
     let stdin = std::mem::replace(&mut sh.state.stdin, Stream::default().attached());
-    let placed = |word: &Field| marker.is_some_and(|marker| word.contains(marker));
-    match (marker, command.split_last()) {
-        _ if items.is_empty() => {}
-        (None, _) => drop(launch(sh, &[command, &items].concat())),
-        // One call with every item asks git once, where a call for each would ask again and again.
-        (Some(marker), Some((last, rest))) if program == "rm" && last.text == marker && !rest.iter().any(placed) => {
-            launch(sh, &[rest, &items].concat());
+    for batch in batches {
+        if !sh.walker.spend_iteration() {
+            launch(sh, &command_for(std::slice::from_ref(stand_in)));
+            break;
         }
-        (Some(marker), _) => {
-            for item in &items {
-                let affordable = sh.walker.spend_iteration();
-                let item = if affordable { item } else { stand_in };
-                launch(sh, &command.iter().map(|word| word.fill(marker, item)).collect::<Vec<_>>());
-                if !affordable {
-                    break;
-                }
-            }
-        }
+        launch(sh, &command_for(batch));
     }
     sh.state.stdin = stdin;
 }

@@ -1,17 +1,19 @@
 //! The files that a script has made, changed or removed so far.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::ffi::OsStr;
-use std::ops::Bound;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
+use crate::map::Map;
 use crate::value::Stream;
 
 /// Cheap to clone, because every branch of a script carries its own.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Files(Rc<BTreeMap<PathBuf, Rc<Made>>>);
+pub struct Files {
+    made: Map<PathBuf, Made>,
+    /// Each `Made::Copy` again, as its original and its place.
+    copies: Map<(PathBuf, PathBuf), ()>,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Made {
@@ -36,8 +38,12 @@ pub enum Source<'a> {
 }
 
 impl Files {
+    pub fn len(&self) -> usize {
+        self.made.len()
+    }
+
     pub fn made(&self, path: &Path) -> Option<&Made> {
-        self.0.get(path).map(Rc::as_ref)
+        self.made.get(path)
     }
 
     pub fn source<'a>(&'a self, path: &'a Path) -> Source<'a> {
@@ -60,9 +66,10 @@ impl Files {
     }
 
     pub fn has_copy_of(&self, path: &Path) -> bool {
-        let copies =
-            |(at, made): (&PathBuf, &Rc<Made>)| matches!(&**made, Made::Copy(of) if of != at && path.starts_with(of));
-        self.0.iter().any(copies)
+        path.ancestors().any(|above| {
+            let copies = self.copies.iter_from(|(original, _)| original.as_path() >= above);
+            copies.take_while(|((original, _), ())| original == above).any(|((original, at), ())| at != original)
+        })
     }
 
     /// The real files and trees of which a copy lies at or below the path.
@@ -85,17 +92,26 @@ impl Files {
 
     /// The changes strictly below a path.
     pub fn below<'a>(&'a self, dir: &'a Path) -> impl Iterator<Item = (&'a Path, &'a Made)> {
-        let after = self.0.range::<Path, _>((Bound::Excluded(dir), Bound::Unbounded));
-        after.take_while(move |(path, _)| path.starts_with(dir)).map(|(path, made)| (path.as_path(), &**made))
+        let after = self.made.iter_from(move |path| path.as_path() > dir);
+        after.take_while(move |(path, _)| path.starts_with(dir)).map(|(path, made)| (path.as_path(), made))
     }
 
     pub fn set(&mut self, path: &Path, made: Made) {
         let hidden: Vec<PathBuf> = self.below(path).map(|(below, _)| below.to_owned()).collect();
-        let files = Rc::make_mut(&mut self.0);
         for below in hidden {
-            files.remove(&below);
+            self.put(below, None);
         }
-        files.insert(path.to_owned(), made.into());
+        self.put(path.to_owned(), Some(made));
+    }
+
+    fn put(&mut self, path: PathBuf, made: Option<Made>) {
+        if let Some(Made::Copy(original)) = self.made.get(&path) {
+            self.copies.put((original.clone(), path.clone()), None);
+        }
+        if let Some(Made::Copy(original)) = &made {
+            self.copies.insert((original.clone(), path.clone()), ());
+        }
+        self.made.put(path, made);
     }
 
     pub fn copy(&mut self, from: &Path, to: &Path) {
@@ -114,26 +130,20 @@ impl Files {
 
     /// What is safe to assume when only one of two branches ran: a file is there if either has it.
     pub fn merge(&mut self, other: &Self) {
-        if Rc::ptr_eq(&self.0, &other.0) {
-            return;
-        }
-        let files = Rc::make_mut(&mut self.0);
-        let needs_both = |made: &Made| matches!(made, Made::Gone | Made::Copy(_));
-        files.retain(|path, made| !needs_both(made) || other.0.get(path) == Some(made));
-        for (path, made) in other.0.iter().filter(|(_, made)| !needs_both(made)) {
-            if let (Some(ours), Made::File { content: theirs, .. }) = (files.get_mut(path), &**made)
-                && ours != made
-                && let Made::File { content, .. } = Rc::make_mut(ours)
+        let needs_both = |made: &&Made| matches!(made, Made::Gone | Made::Copy(_));
+        for path in self.made.differences(&other.made) {
+            let [ours, theirs] = [&*self, other].map(|files| files.made(&path).filter(|made| !needs_both(made)));
+            let mut merged = ours.or(theirs).cloned();
+            if let (Some(Made::File { content, .. }), Some(Made::File { content: theirs, .. })) = (&mut merged, theirs)
             {
                 content.merge(theirs);
-            } else if !files.contains_key(path) {
-                files.insert(path.clone(), made.clone());
             }
+            self.put(path, merged);
         }
     }
 
     fn nearest<'a>(&'a self, path: &'a Path) -> Option<(&'a Path, &'a Made)> {
-        if self.0.is_empty() {
+        if self.len() == 0 {
             return None;
         }
         path.ancestors().find_map(|at| Some((at, self.made(at)?)))

@@ -3,6 +3,7 @@
 mod files;
 mod repos;
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 
@@ -49,10 +50,9 @@ impl Facts for World<'_> {
             Source::Real(dir) => self.real.list(&dir),
             _ => Vec::new(),
         };
-        for (name, made) in self.files.children(dir) {
-            names.retain(|other| other != name);
-            names.extend((*made != Made::Gone).then(|| name.to_owned()));
-        }
+        let changed: BTreeMap<_, _> = self.files.children(dir).collect();
+        names.retain(|name| !changed.contains_key(name.as_os_str()));
+        names.extend(changed.into_iter().filter(|(_, made)| **made != Made::Gone).map(|(name, _)| name.to_owned()));
         names.sort();
         names
     }

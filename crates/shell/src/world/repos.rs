@@ -1,20 +1,24 @@
 //! What a script's git commands have changed so far.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use bearing_model::{Holding, Unsaved};
+
+use crate::map::Map;
+
+/// Older shifts are forgotten, so the work that they saved counts as unsaved again.
+const MOST_SHIFTS: usize = 128;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Repos {
     /// In order of time.
     pub shifts: Vec<Shift>,
-    /// The branch that each checkout was switched to; `None` if it is detached or not known.
-    pub branch: BTreeMap<PathBuf, Option<String>>,
-    /// Branches and stashes whose work the script has merged, pushed or applied, and branches that it made.
-    pub kept: BTreeSet<String>,
+    /// The branch that each checkout was switched to: `HEAD` if it is detached, and `None` if it is not known.
+    pub branch: Map<PathBuf, Option<String>>,
+    /// Branches and stashes whose work the script has merged, pushed or applied.
+    pub kept: Map<String, ()>,
     /// By checkout and key.
-    pub settings: BTreeMap<(Option<PathBuf>, String), String>,
+    pub settings: Map<(Option<PathBuf>, String), String>,
 }
 
 /// Work moving between the working tree, the index, a stash and a commit.
@@ -22,8 +26,16 @@ pub struct Repos {
 pub enum Shift {
     Staged(Vec<PathBuf>, Reach),
     Unstaged(Vec<PathBuf>),
-    Committed(PathBuf),
-    Stashed { paths: Vec<PathBuf>, reach: Reach, applied: bool },
+    /// `only_on` is the branch, until something else holds the commit too.
+    Committed {
+        repo: PathBuf,
+        only_on: Option<String>,
+    },
+    Stashed {
+        paths: Vec<PathBuf>,
+        reach: Reach,
+        applied: bool,
+    },
 }
 
 /// How far beyond tracked files a command reaches.
@@ -45,6 +57,13 @@ impl Reach {
 }
 
 impl Repos {
+    pub fn shift(&mut self, shift: Shift) {
+        if self.shifts.len() == MOST_SHIFTS {
+            self.shifts.remove(0);
+        }
+        self.shifts.push(shift);
+    }
+
     /// The item as the shifts leave it, unless one of them put it somewhere safe.
     pub fn shifted(&self, mut item: Unsaved) -> Option<Unsaved> {
         for shift in &self.shifts {
@@ -56,7 +75,7 @@ impl Repos {
                 (Shift::Unstaged(paths), Holding::Edited { .. }) if within(paths) => {
                     Holding::Edited { staged: false, unstaged: true }
                 }
-                (Shift::Committed(repo), Holding::Edited { unstaged, .. }) if item.path.starts_with(repo) => {
+                (Shift::Committed { repo, .. }, Holding::Edited { unstaged, .. }) if item.path.starts_with(repo) => {
                     unstaged.then_some(Holding::Edited { staged: false, unstaged })?
                 }
                 (Shift::Stashed { paths, reach, applied: false }, holding)
@@ -73,14 +92,13 @@ impl Repos {
     /// Keeps only what both branches did, since work is safe only if it was saved on both.
     pub fn merge(&mut self, other: &Self) {
         self.shifts.retain(|shift| other.shifts.contains(shift));
-        self.kept.retain(|name| other.kept.contains(name));
-        self.settings.extend(other.settings.clone());
-        // A push is judged on the branch where it would do most harm.
-        for (repo, theirs) in &other.branch {
-            if !self.branch.contains_key(repo) || theirs.as_deref().is_some_and(bearing_model::is_usual_default_branch)
-            {
-                self.branch.insert(repo.clone(), theirs.clone());
-            }
+        for name in self.kept.differences(&other.kept) {
+            self.kept.put(name, None);
         }
+        self.settings.merge(&other.settings, |_, _, theirs| theirs.clone());
+        // A push is judged on the branch where it would do most harm.
+        self.branch.merge(&other.branch, |_, ours, theirs| {
+            if theirs.as_deref().is_some_and(bearing_model::is_usual_default_branch) { theirs } else { ours }.clone()
+        });
     }
 }

@@ -25,9 +25,13 @@ pub(super) fn commits_only_on(
     keeping: Option<&str>,
 ) -> Result<Vec<String>> {
     let git = Git::at(repo);
-    let tip = format!("refs/heads/{branch}");
-    let head = (refs.branch(repo).as_deref() != Some(branch)).then_some("HEAD");
-    let kept: Vec<&str> = keeping.into_iter().filter(|name| !name.starts_with('-')).chain(head).collect();
+    let tip = if branch == "HEAD" { branch.to_owned() } else { format!("refs/heads/{branch}") };
+    let head = match refs.branch(repo).as_deref().unwrap_or("HEAD") {
+        // What a detached HEAD was checked out at came from elsewhere, such as a fetched pull request.
+        "HEAD" if branch == "HEAD" => Some(detached_at(git)?),
+        current => (current != branch).then(|| "HEAD".to_owned()),
+    };
+    let kept: Vec<&str> = keeping.into_iter().filter(|name| !name.starts_with('-')).chain(head.as_deref()).collect();
     let exclude = format!("--exclude={branch}");
     let others = ["rev-list", "--ignore-missing", "--no-merges", &tip, "--not", &exclude, "--branches", "--remotes"];
     let only = git.text(&[&others[..], &["--tags"], &kept, &["--"]].concat())?;
@@ -42,6 +46,12 @@ pub(super) fn commits_only_on(
         }
     }
     Ok(only.into_iter().map(Into::into).collect())
+}
+
+fn detached_at(git: Git) -> Result<String> {
+    let commit =
+        git.text(&["log", "--walk-reflogs", "-1", "--grep-reflog=^checkout: ", "--format=%H", "HEAD", "--"])?;
+    Ok(if commit.is_empty() { "FETCH_HEAD".to_owned() } else { commit })
 }
 
 /// The commits, one a line, at the tips where a copy of the branch's changes is worth looking for.

@@ -173,7 +173,7 @@ impl<'a> Machine<'a> {
         } else if let Some(code) = code.literal()
             && self.fuel > 0
         {
-            let Outcome { ops, fuel, .. } = run(self.language, code, self.fuel, self.depth + 32);
+            let Outcome { ops, fuel, .. } = run(self.language, code, self.argument_count, self.fuel, self.depth + 32);
             self.ops.extend(ops);
             self.fuel = fuel;
         }

@@ -1,7 +1,7 @@
 //! Members and methods, by the kind of value that they are on.
 
 use super::files::any_name;
-use super::table::{self, FileAction};
+use super::table::FileAction;
 use super::value::{Arguments, Value};
 use super::{Machine, operators, services};
 use crate::code::syntax::Expr;
@@ -19,7 +19,7 @@ impl<'a> Machine<'a> {
     pub(super) fn member(&mut self, value: Value<'a>, name: &'a str) -> Value<'a> {
         match (value, name) {
             (Value::Symbol(path), _) if path.len() >= super::SMALL => Value::Unknown,
-            (Value::Symbol(path), _) => table::symbol(self.language, format!("{path}.{name}").into()),
+            (Value::Symbol(path), _) => self.symbol(format!("{path}.{name}").into()),
             (record @ Value::Record(_), _) => record.field(name).cloned().unwrap_or_default(),
             (same @ (Value::Scratch | Value::Database(_) | Value::Client(_) | Value::Downloaded), _) => same,
             (Value::Text(word) | Value::Path(word), "name") if word.0 == [Part::Temp] => Value::Text(word),
@@ -174,6 +174,7 @@ impl<'a> Machine<'a> {
         match name {
             "join" => self.join(&list, &first.as_word().cloned().unwrap_or_else(|| ",".into())),
             "concat" => operators::binary("+", list, first.clone()),
+            "slice" if let Value::Number(count) = first => operators::skip(list, *count),
             "sort" | "reverse" | "slice" | "copy" | "flat" | "to_a" => list,
             "includes" | "has" => operators::binary("in", first.clone(), list),
             "find" | "pop" | "at" | "first" | "last" => Value::mix([&list]),

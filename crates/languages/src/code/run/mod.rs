@@ -21,8 +21,8 @@ const SMALL: usize = 256;
 /// The fuel for one node of the tree, in bytes copied.
 const STEP: usize = 32;
 
-pub fn program(language: Language, source: &str) -> Outcome {
-    run(language, source, source.len().saturating_mul(32).saturating_add(1 << 20), 0)
+pub fn program(language: Language, source: &str, arguments: usize) -> Outcome {
+    run(language, source, arguments, source.len().saturating_mul(32).saturating_add(1 << 20), 0)
 }
 
 pub struct Outcome {
@@ -31,10 +31,11 @@ pub struct Outcome {
     fuel: usize,
 }
 
-fn run(language: Language, source: &str, fuel: usize, depth: usize) -> Outcome {
+fn run(language: Language, source: &str, argument_count: usize, fuel: usize, depth: usize) -> Outcome {
     let tree = syntax::parse(language, source);
     let mut machine = Machine {
         language,
+        argument_count,
         variables: BTreeMap::new(),
         open_modules: Vec::new(),
         calling: Vec::new(),
@@ -52,6 +53,7 @@ fn run(language: Language, source: &str, fuel: usize, depth: usize) -> Outcome {
 
 struct Machine<'a> {
     language: Language,
+    argument_count: usize,
     /// One scope for all, each value with its weight. Only parameters are put back after a call.
     variables: BTreeMap<&'a str, (Value<'a>, usize)>,
     /// The modules of `from module import *`.
@@ -150,10 +152,22 @@ impl<'a> Machine<'a> {
         let Some(&(_, weight)) = self.variables.get(name) else {
             let mut imported = self.open_modules.iter().map(|module| format!("{module}.{name}"));
             let known = imported.find(|name| table::action(self.language, name).is_some());
-            return table::symbol(self.language, known.map_or(Cow::Borrowed(name), Cow::Owned));
+            return self.symbol(known.map_or(Cow::Borrowed(name), Cow::Owned));
         };
         let affordable = self.afford(weight);
         self.variables.get(name).filter(|_| affordable).map(|(value, _)| value.clone()).unwrap_or_default()
+    }
+
+    fn symbol(&mut self, name: Cow<'a, str>) -> Value<'a> {
+        let numbered = |from: usize| (from..self.argument_count).map(|at| Value::Text(Word::variable(&at.to_string())));
+        let list: Vec<_> = match &*name {
+            _ if self.argument_count > SMALL => return table::symbol(self.language, name),
+            "sys.argv" | "$argv" => numbered(0).collect(),
+            "process.argv" | "Bun.argv" => [Value::Unknown].into_iter().chain(numbered(0)).collect(),
+            "ARGV" | "@ARGV" | "$ARGV" | "Deno.args" => numbered(1).collect(),
+            _ => return table::symbol(self.language, name),
+        };
+        if self.afford(list.len() * STEP) { Value::List(list) } else { Value::Unknown }
     }
 
     fn set(&mut self, name: &'a str, value: Value<'a>) {
@@ -276,6 +290,7 @@ impl<'a> Machine<'a> {
                     }
                     (value, key) => operators::index(value, &key),
                 },
+                (Link::Skip(count), _) => operators::skip(value, *count),
                 (Link::Slice(length), _) => operators::slice(value, *length),
                 (Link::Operator(operator, right), _) => {
                     let names = self.names.clone();

@@ -151,6 +151,17 @@ pub fn slice(value: Value<'_>, length: Option<usize>) -> Value<'_> {
     }
 }
 
+/// All but the start of the value.
+pub fn skip(value: Value<'_>, count: usize) -> Value<'_> {
+    match value {
+        // One item may stand for many: the files that a pattern lists, or whatever is not known.
+        Value::List(items) if items.len() > count && !items.iter().any(is_listed) => {
+            Value::List(items.into_iter().skip(count).collect())
+        }
+        value => slice(value, None),
+    }
+}
+
 /// `"%s" % values`
 pub fn percent<'a>(format: &Word, values: &[Value<'a>]) -> Value<'a> {
     let Some(format) = format.literal() else { return Value::mix(values) };

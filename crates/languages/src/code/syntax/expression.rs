@@ -209,6 +209,7 @@ impl<'a> Parser<'_, 'a> {
                 [Token::Mark(":"), Token::Number(end)]
                 | [Token::Number(0), Token::Mark(":"), Token::Number(end)]
                 | [Token::Mark("-"), Token::Number(end), Token::Mark(":")] => Link::Slice(Some(*end)),
+                [Token::Number(count), Token::Mark(":")] => Link::Skip(*count),
                 tokens if tokens.iter().any(|token| token.word() == ":") => Link::Slice(None),
                 tokens => Link::Index(self.inside(tokens).expression()),
             },

@@ -51,6 +51,8 @@ pub enum Link<'a> {
     Index(Expr<'a>),
     /// With its end, if that is a plain number.
     Slice(Option<usize>),
+    /// `[count:]`
+    Skip(usize),
     Call(Vec<Argument<'a>>),
     Operator(&'a str, Expr<'a>),
 }

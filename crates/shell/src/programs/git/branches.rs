@@ -1,29 +1,74 @@
-//! The verbs that make, move and delete refs and worktrees.
+//! The verbs that make, move and delete refs.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use bearing_catalogue::rules;
 use bearing_model::{Effect, Facts, Layer};
 
-use super::Git;
+use super::{DETACHED, Git};
 use crate::options::{Options, listed};
 use crate::value::{Field, Stream};
 use crate::wildcard;
-use crate::world::{Reach, Shift};
+use crate::world::{Shift, World};
 
 impl Git<'_, '_, '_> {
-    pub(super) fn drop_branch(&mut self, branch: &str, keeping: Option<String>) {
-        if !self.sh.state.repos.kept.contains(branch)
-            && let Some(repo) = self.assessable()
-        {
-            self.sh.emit(Effect::DropBranch { repo, branch: branch.to_owned(), keeping });
+    /// Deletes a branch, or moves it to `keeping`.
+    pub(super) fn drop_branch(&mut self, branch: &str, keeping: Option<&str>) {
+        let Some(repo) = self.assessable() else { return };
+        self.lose_own_commits(branch);
+        // A HEAD that the script itself detached holds nothing else.
+        let is_new = branch == DETACHED && self.sh.state.repos.branch.get(&repo).is_some();
+        if !is_new && !self.is_kept(branch) {
+            self.sh.emit(Effect::DropBranch { repo, branch: branch.to_owned(), keeping: keeping.map(Into::into) });
         }
+    }
+
+    /// Dropping what the script itself committed discards that work.
+    fn lose_own_commits(&mut self, branch: &str) {
+        let before = self.sh.state.repos.clone();
+        if self.uncommit(branch) {
+            let unsaved =
+                |repos| World { repos, ..self.sh.world() }.unsaved(&self.whole_checkout()).unwrap_or_default();
+            let anyway: BTreeSet<PathBuf> = unsaved(&before).into_iter().map(|item| item.path).collect();
+            let now = unsaved(&self.sh.state.repos).into_iter().map(|item| item.path);
+            self.discard(now.filter(|path| !anyway.contains(path)).collect(), Layer::Tracked);
+        }
+    }
+
+    /// Takes back the script's commits that only this branch holds, and says whether there were any.
+    pub(super) fn uncommit(&mut self, branch: &str) -> bool {
+        let is_on_it = |shift: &Shift| matches!(shift, Shift::Committed { only_on: Some(name), .. } if name == branch);
+        let any = self.sh.state.repos.shifts.iter().any(is_on_it);
+        if any {
+            self.repos().shifts.retain(|shift| !is_on_it(shift));
+        }
+        any
+    }
+
+    /// Notes that a revision's commits now have a second holder, whatever happens to the first.
+    pub(super) fn keep(&mut self, revision: &str) {
+        let branch = if listed("HEAD @", revision) { self.current_branch() } else { Some(revision.to_owned()) };
+        let Some(branch) = branch else { return };
+        for shift in &mut self.repos().shifts {
+            if let Shift::Committed { only_on, .. } = shift {
+                only_on.take_if(|name| *name == branch);
+            }
+        }
+        self.repos().kept.insert(branch, ());
+    }
+
+    pub(super) fn is_kept(&self, name: &str) -> bool {
+        self.sh.state.repos.kept.get(name).is_some()
     }
 
     pub(super) fn branch(&mut self, args: &[Field]) -> Stream {
         let options = Options::read(args, "--format --sort -u --set-upstream-to --contains");
-        let forced = options.has("-f --force");
+        let forced = options.is_on("-f --force");
         match options.operands.as_slice() {
             _ if options.has("--show-current") => {
-                return self.current_branch().map_or_else(Stream::unknown, |branch| Stream::literal(branch + "\n"));
+                let line = |branch: String| if branch == DETACHED { String::new() } else { branch + "\n" };
+                return self.current_branch().map(line).map_or_else(Stream::unknown, Stream::literal);
             }
             _ if options.has("-r --remotes") => {}
             names if options.has("-D") || forced && options.has("-d --delete") => {
@@ -35,33 +80,33 @@ impl Git<'_, '_, '_> {
                 }
             }
             [.., replaced] if options.has("-M -C") || forced && options.has("-m -c") => {
-                let source = options.operands.iter().rev().nth(1).map_or("HEAD", |source| source).to_owned();
+                let source = options.operands.iter().rev().nth(1).map_or("HEAD", |source| source);
                 self.drop_branch(replaced, Some(source));
                 if options.operands.len() == 1 {
                     self.switch_to(replaced.known());
                 }
             }
-            [moved, start @ ..] if forced => {
-                self.drop_branch(moved, Some(start.first().map_or("HEAD", |start| start).to_owned()))
+            [moved, start @ ..] if forced => self.drop_branch(moved, Some(start.first().map_or("HEAD", |start| start))),
+            [_, start @ ..] if !options.has("-d --delete -l --list --merged --no-merged --points-at -m --move -u") => {
+                self.keep(start.first().map_or("HEAD", |start| start));
             }
-            // A second name for this commit keeps it safe, whatever happens to the first.
-            [_] if !options.has("-d --delete -l --list --merged --no-merged -m -u") => self.keep_current_branch(),
             patterns => return self.list_branches(&options, patterns),
         }
         Stream::unknown()
     }
 
-    fn keep_current_branch(&mut self) {
-        let current = self.current_branch();
-        self.repos().kept.extend(current);
+    pub(super) fn tag(&mut self, args: &[Field]) {
+        let options = Options::read(args, "-m --message -F --file -u --local-user --sort --format");
+        if !options.operands.is_empty() && !options.has("-d --delete -l --list -v --verify --contains --points-at") {
+            self.keep(options.operands.get(1).map_or("HEAD", |revision| revision));
+        }
     }
 
-    pub(super) fn tag(&mut self, args: &[Field]) -> Stream {
-        let options = Options::read(args, "-m -F");
-        if options.operands.len() == 1 && !options.has("-d --delete -l --list") {
-            self.keep_current_branch();
-        }
-        Stream::unknown()
+    pub(super) fn list_refs(&self, args: &[Field]) -> Stream {
+        let options = Options::read(args, "--format --sort --count");
+        let of_branches = options.operands.last().is_some_and(|refs| refs.trim_end_matches('/') == "refs/heads");
+        let are_names = options.text("--format") == Some("%(refname:short)");
+        if of_branches && are_names { self.list_branches(&options, &[]) } else { Stream::unknown() }
     }
 
     fn list_branches(&self, options: &Options, operands: &[Field]) -> Stream {
@@ -91,7 +136,7 @@ impl Git<'_, '_, '_> {
         self.notice_skipped_hooks(options.has("--no-verify"));
         self.sh.state.surprises = true;
         if verb == "merge" && !options.has("--abort") {
-            self.repos().kept.extend(options.operands.iter().map(|branch| branch.text.clone()));
+            options.operands.iter().for_each(|branch| self.keep(branch));
         }
         for command in options.values("-x --exec").filter(|_| verb == "rebase") {
             self.sh.child_script(command);
@@ -108,7 +153,7 @@ impl Git<'_, '_, '_> {
                 if let Some(branch) = branch.or_else(|| self.current_branch().filter(|_| name == "HEAD")) {
                     self.drop_branch(
                         &branch,
-                        target.first().filter(|_| !options.has("-d")).map(|target| target.text.clone()),
+                        target.first().filter(|_| !options.has("-d")).map(|target| target.text.as_str()),
                     );
                 }
                 false
@@ -120,37 +165,16 @@ impl Git<'_, '_, '_> {
             ("prune", _) => true,
             _ => !options.has("--analyze"),
         };
-        if erases && !options.has("-n --dry-run") {
-            let scratch = self.repo.as_deref().is_some_and(|repo| self.sh.is_scratch(repo));
-            if !scratch {
-                self.sh.flag(&rules::work::HISTORY, verb);
-            }
+        if erases && !options.has("-n --dry-run") && !self.is_scratch() {
+            self.sh.flag(&rules::work::HISTORY, verb);
         }
     }
 
-    pub(super) fn worktree(&mut self, args: &[Field]) {
-        let options = Options::read(args, "-b -B --reason");
-        let (verb, rest) = options.verb();
-        let Some(dir) = rest.first().and_then(|name| self.sh.path(name)) else { return };
-        match verb {
-            "add" => {
-                self.make_checkout(&dir, options.value("-b -B").or(rest.get(1)).map_or("worktree", |branch| branch))
-            }
-            // Unforced, it refuses to remove unsaved work.
-            "remove" if options.has("-f --force") && self.sh.world().entry(&dir).is_some() => {
-                self.repos().shifts.push(Shift::Staged(vec![dir.clone()], Reach::Untracked));
-                self.discard(vec![dir], Layer::Tracked);
-            }
-            _ => {}
-        }
-    }
-
-    pub(super) fn remote(&mut self, args: &[Field]) -> Stream {
+    pub(super) fn remote(&mut self, args: &[Field]) {
         if let [verb, name, url] = Options::read(args, "-t -m").operands.as_slice()
             && listed("add set-url", verb)
         {
             self.set(&format!("remote.{}.url", name.text), url);
         }
-        Stream::unknown()
     }
 }

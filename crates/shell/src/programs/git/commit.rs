@@ -7,7 +7,7 @@ use bearing_model::{Destination, Effect, Facts};
 
 use super::Git;
 use crate::options::{Options, listed};
-use crate::value::{Field, Origin, Origins, Stream};
+use crate::value::{Field, Origin, Origins};
 use crate::world::{Reach, Shift};
 
 /// Variables with which hook managers are switched off, and the values that do it. No values means any.
@@ -25,7 +25,7 @@ const HOOK_SWITCHES: [(&str, &str); 9] = [
 
 impl Git<'_, '_, '_> {
     pub(super) fn add(&mut self, args: &[Field]) {
-        let options = Options::read(args, "--chmod");
+        let options = self.with_pathspec_file(Options::read(args, "--chmod --pathspec-from-file"));
         if options.has("-n --dry-run -p --patch -i --interactive -N --intent-to-add") {
             return;
         }
@@ -41,21 +41,21 @@ impl Git<'_, '_, '_> {
             let secrets = ignored.chain(paths.clone()).filter(is_named_secret).map(Origin::File).collect();
             self.sh.disclose(&secrets, Destination::Repository);
         }
-        self.repos().shifts.push(Shift::Staged(paths, reach));
+        self.repos().shift(Shift::Staged(paths, reach));
     }
 
     pub(super) fn commit(&mut self, args: &[Field]) {
         const VALUED: &str =
             "-m --message -F --file -C -c -t --author --date --fixup --squash --trailer --cleanup -S? -u?";
         let options = Options::read(args, VALUED);
-        if options.has("--dry-run") {
+        if options.is_on("--dry-run") || options.has("--short --porcelain --long") {
             return;
         }
-        self.notice_skipped_hooks(options.has("-n --no-verify"));
+        self.notice_skipped_hooks(options.is_on("-n --no-verify"));
         let mut origins: Origins = options.values("-m --message").flat_map(|message| message.origins.clone()).collect();
         let Some(repo) = self.repo.clone() else { return };
         let named = if options.has("-a --all") { vec![repo.clone()] } else { self.pathspecs(&options.operands) };
-        self.repos().shifts.push(Shift::Staged(named, Reach::Tracked));
+        self.repos().shift(Shift::Staged(named, Reach::Tracked));
         let (paths, added) = (self.staged(&repo, Reach::Tracked), self.staged(&repo, Reach::Untracked));
         // A secret that the script copied into an ordinary file is not on disk yet for the commit gate to find.
         for (file, _) in self.sh.state.files.below(&repo) {
@@ -65,7 +65,8 @@ impl Git<'_, '_, '_> {
         }
         self.sh.disclose(&origins, Destination::Repository);
         self.sh.emit(Effect::Commit { repo: repo.clone(), paths, added });
-        self.repos().shifts.push(Shift::Committed(repo));
+        let only_on = Some(self.current_branch().unwrap_or_default());
+        self.repos().shift(Shift::Committed { repo, only_on });
     }
 
     /// What the script has staged in a checkout, by commands that reach at least this far.
@@ -81,23 +82,22 @@ impl Git<'_, '_, '_> {
         let redirected =
             self.overrides.iter().any(|setting| setting.to_ascii_lowercase().starts_with("core.hookspath"));
         let switched = HOOK_SWITCHES.iter().any(|(name, values)| {
-            let set = self.sh.state.scope.variables.get(*name).and_then(|variable| variable.values.first());
+            let set = self.sh.state.scope.get(name).and_then(|values| values.first());
             set.is_some_and(|value| !value.is_empty() && (values.is_empty() || listed(values, value)))
         });
-        let scratch = || self.repo.as_deref().is_some_and(|repo| self.sh.is_scratch(repo));
-        if (by_flag || redirected || switched) && !scratch() {
+        if (by_flag || redirected || switched) && !self.is_scratch() {
             self.sh.flag(&rules::checks::SKIP_HOOKS, "git hooks");
         }
     }
 
-    pub(super) fn config(&mut self, args: &[Field]) -> Stream {
+    pub(super) fn config(&mut self, args: &[Field]) {
         let options = Options::read(args, "-f --file --type");
         let unsets = options.has("--unset --unset-all") || options.verb().0 == "unset";
         let operands: Vec<&Field> = options.operands.iter().skip_while(|word| listed("set unset", word)).collect();
         let Some(key) =
             operands.first().filter(|key| key.text != "get" && !options.has("--get --get-all --get-regexp"))
         else {
-            return Stream::unknown();
+            return;
         };
         let value = operands.get(1);
         // Pointing git at a folder of the project's own hooks is how they get installed.
@@ -113,6 +113,5 @@ impl Git<'_, '_, '_> {
         if let Some(value) = value {
             self.set(key, value);
         }
-        Stream::unknown()
     }
 }

@@ -1,12 +1,17 @@
 //! `git`: its global options, its aliases, and a model for each verb that matters.
 
 mod branches;
+mod checkout;
+mod clean;
 mod commit;
 mod discard;
+mod pathspecs;
 mod push;
 mod queries;
+mod stash;
+mod worktrees;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use bearing_catalogue::rules;
@@ -16,17 +21,19 @@ use crate::options::{self, Options, listed};
 use crate::shell::Shell;
 use crate::state::Status;
 use crate::value::{Field, Stream};
-use crate::wildcard;
-use crate::world::{Made, Repos};
+use crate::world::Repos;
 
 /// Git's own verbs cannot be aliases, so these cost no look at its config.
 const HARMLESS: &str = "blame fetch describe shortlog rev-list merge-base ls-remote ls-tree check-ignore \
-                        for-each-ref show-ref name-rev range-diff bisect format-patch bundle fsck count-objects \
+                        show-ref name-rev range-diff format-patch bundle fsck count-objects \
                         help version notes hash-object sparse-checkout diff-tree diff-index cherry whatchanged";
 
 /// The long options that change a verdict.
 const WEIGHTY: &str = "--hard --force --delete --mirror --prune --no-verify --discard-changes --worktree --staged \
                        --dry-run --reverse --cached --include-untracked";
+
+/// What stands for the branch of a detached HEAD. Git allows no branch this name.
+const DETACHED: &str = "HEAD";
 
 /// One git command, in the checkout where it runs.
 pub struct Git<'g, 's, 'a> {
@@ -38,11 +45,12 @@ pub struct Git<'g, 's, 'a> {
 }
 
 pub fn git(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {
-    let global = Options::leading(args, "-C -c --git-dir --work-tree --namespace --exec-path");
+    let global = Options::leading(args, "-C -c --git-dir --work-tree --namespace --config-env --attr-source");
     let (verb, args) = global.verb();
     if verb.is_empty()
         || listed(HARMLESS, verb)
         || args.iter().take_while(|arg| arg.text != "--").any(|arg| arg.text == "--help")
+        || matches!(args, [only] if only.text == "-h")
     {
         return Stream::unknown();
     }
@@ -55,9 +63,9 @@ pub fn git(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {
         {
             sh.move_to(Some(&dir));
         }
-        let repo = sh.path(&".".into()).filter(|_| sh.remote().is_none()).and_then(|dir| sh.world().checkout(&dir));
+        let repo = sh.here().and_then(|dir| sh.world().checkout(&dir));
         Git { sh, repo, overrides: global.values("-c").cloned().collect() }
-            .run(verb, &options::unabbreviated(args, WEIGHTY))
+            .run(verb, &options::unabbreviated(args, &[WEIGHTY]))
     });
     if !Rc::ptr_eq(&before.1, &sh.state.repos) {
         (sh.state.status, sh.state.on_failure) = (Status::Presumed, Some(before));
@@ -72,33 +80,42 @@ impl Git<'_, '_, '_> {
             "checkout" | "switch" => self.checkout(verb, args),
             "restore" => self.restore(args),
             "clean" => self.clean(args),
-            "rm" | "mv" => self.remove_or_move(verb, args),
+            "rm" => self.remove(args),
+            "mv" => self.rename(args),
             "apply" => self.apply(args),
-            "checkout-index" | "read-tree" | "submodule" => self.plumbing(verb, args),
+            "checkout-index" => self.checkout_index(args),
+            "read-tree" => self.read_tree(args),
+            "submodule" => self.submodule(args),
+            "bisect" => {
+                if let ("run", command) = Options::leading(args, "").verb() {
+                    return super::launch(self.sh, command);
+                }
+            }
+            "for-each-ref" => return self.list_refs(args),
             "add" | "stage" => self.add(args),
             "update-index" if args.iter().any(|arg| arg.text == "--add") => self.add(&[args, &["-f".into()]].concat()),
             "commit" => self.commit(args),
             "merge" | "rebase" | "cherry-pick" | "pull" | "revert" | "am" => self.integrate(verb, args),
-            "config" => return self.config(args),
+            "config" => self.config(args),
             "stash" => self.stash(args),
             "branch" => return self.branch(args),
             "update-ref" | "reflog" | "gc" | "prune" | "filter-branch" | "filter-repo" => self.rewrite(verb, args),
             "worktree" => self.worktree(args),
             "init" | "clone" => self.create(verb, args),
-            "remote" => return self.remote(args),
+            "remote" => self.remote(args),
             "push" => self.push(args),
-            "tag" => return self.tag(args),
+            "tag" => self.tag(args),
             "status" | "rev-parse" | "symbolic-ref" | "ls-files" | "diff" | "show" | "cat-file" | "log" | "grep"
             | "credential" | "archive" => {
                 return self.query(verb, args);
             }
-            alias => self.alias(alias, args),
+            alias => return self.alias(alias, args),
         }
-        Stream::default()
+        Stream::unknown()
     }
 
-    fn alias(&mut self, name: &str, args: &[Field]) {
-        let Some(meaning) = self.setting(&format!("alias.{name}")) else { return };
+    fn alias(&mut self, name: &str, args: &[Field]) -> Stream {
+        let Some(meaning) = self.setting(&format!("alias.{name}")) else { return Stream::unknown() };
         let args = options::quoted(args);
         let root = self.repo.clone();
         self.sh.enter(&format!("git {name}"), |sh| match meaning.strip_prefix('!') {
@@ -108,6 +125,7 @@ impl Git<'_, '_, '_> {
             }
             None => sh.child_script(&format!("git {meaning} {args}")),
         });
+        Stream::default()
     }
 
     fn setting(&self, key: &str) -> Option<String> {
@@ -126,59 +144,25 @@ impl Git<'_, '_, '_> {
         self.repos().settings.insert(key, value.to_owned());
     }
 
+    fn is_scratch(&self) -> bool {
+        self.repo.as_deref().is_some_and(|repo| self.sh.is_scratch(repo))
+    }
+
     fn repos(&mut self) -> &mut Repos {
         Rc::make_mut(&mut self.sh.state.repos)
     }
 
-    /// The branch that the checkout is on by now.
+    /// The branch that the checkout is on by now, or [`DETACHED`].
     fn current_branch(&self) -> Option<String> {
         let repo = self.repo.as_deref()?;
-        self.sh.state.repos.branch.get(repo).cloned().unwrap_or_else(|| self.sh.walker.real.history().branch(repo))
+        let at_first = || self.sh.walker.real.history().branch(repo).or_else(|| Some(DETACHED.to_owned()));
+        self.sh.state.repos.branch.get(repo).cloned().unwrap_or_else(at_first)
     }
 
     fn switch_to(&mut self, branch: Option<&str>) {
         if let Some(repo) = self.repo.clone() {
             self.repos().branch.insert(repo, branch.map(Into::into));
         }
-    }
-
-    fn whole_checkout(&self) -> Vec<PathBuf> {
-        self.repo.iter().cloned().collect()
-    }
-
-    /// The paths that pathspecs name. One that cannot be worked out stands for the whole checkout.
-    fn pathspecs(&self, specs: &[Field]) -> Vec<PathBuf> {
-        let excludes: Vec<&str> = specs
-            .iter()
-            .filter_map(|spec| [":!", ":^", ":(exclude)"].iter().find_map(|mark| spec.strip_prefix(mark)))
-            .collect();
-        let resolve = |spec: &Field| match (spec.strip_prefix(":/").or(spec.strip_prefix(":(top)")), &self.repo) {
-            (Some(from_root), Some(repo)) => vec![repo.join(from_root).components().collect()],
-            _ if spec.starts_with(':') => Vec::new(),
-            _ if spec.guess.is_some() || wildcard::is_pattern(spec) => {
-                self.unsaved_matching(spec.guess.as_ref().unwrap_or(&spec.text))
-            }
-            _ => self.sh.entry_path(spec).into_iter().collect(),
-        };
-        let named: Vec<PathBuf> = specs.iter().flat_map(resolve).collect();
-        if excludes.is_empty() {
-            return named;
-        }
-        let excluded: Vec<PathBuf> = excludes.iter().flat_map(|&spec| resolve(&spec.into())).collect();
-        let within = |paths: &[PathBuf], path: &Path| paths.iter().any(|each| path.starts_with(each));
-        let wanted = |path: &PathBuf| (named.is_empty() || within(&named, path)) && !within(&excluded, path);
-        self.unsaved_matching("*").into_iter().filter(wanted).collect()
-    }
-
-    /// Git matches a wildcard across folders. Only unsaved files can matter, so only those are listed.
-    fn unsaved_matching(&self, pattern: &str) -> Vec<PathBuf> {
-        let Some(here) = self.sh.path(&".".into()) else { return Vec::new() };
-        let Ok(items) = self.sh.world().unsaved(std::slice::from_ref(&here)) else { return vec![here] };
-        let fits = wildcard::matcher(&pattern.trim_start_matches("./").replace("**/", "*"), glob::MatchOptions::new());
-        let named = |path: &PathBuf| {
-            fits(&path.strip_prefix(&here).unwrap_or(path).to_string_lossy()) || fits(&path.to_string_lossy())
-        };
-        items.into_iter().map(|item| item.path).filter(named).collect()
     }
 
     /// The checkout, for a command that destroys something in it. If there is none to look at, that is reported.
@@ -189,33 +173,5 @@ impl Git<'_, '_, '_> {
             (None, Some(_)) => {}
         }
         self.repo.clone()
-    }
-
-    fn create(&mut self, verb: &str, args: &[Field]) {
-        let options =
-            Options::read(args, "-b --branch --initial-branch --depth -o --origin -c --config --filter --reference -j");
-        let name = match (verb, options.operands.as_slice()) {
-            ("clone", [_, dir]) | ("init", [dir]) => dir.clone(),
-            ("clone", [url]) => {
-                url.trim_end_matches('/').trim_end_matches(".git").rsplit(['/', ':']).next().unwrap_or_default().into()
-            }
-            _ => ".".into(),
-        };
-        if let Some(dir) = self.sh.path(&name) {
-            self.make_checkout(&dir, options.value("-b --branch --initial-branch").map_or("main", |branch| branch));
-        }
-        if let ("clone", Some(url)) = (verb, options.operands.first()) {
-            self.repo = self.sh.path(&name);
-            self.set("remote.origin.url", url);
-        }
-    }
-
-    fn make_checkout(&mut self, dir: &Path, branch: &str) {
-        self.sh.state.surprises = true;
-        if self.sh.remote().is_none() && self.sh.world().entry(&dir.join(".git")).is_none() {
-            self.sh.make_dir(dir);
-            self.sh.state.files.set(&dir.join(".git"), Made::Dir);
-            self.repos().branch.insert(dir.to_owned(), Some(branch.to_owned()));
-        }
     }
 }

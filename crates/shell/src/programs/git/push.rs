@@ -9,19 +9,19 @@ use crate::value::Field;
 
 impl Git<'_, '_, '_> {
     pub(super) fn push(&mut self, args: &[Field]) {
-        let options = Options::read(args, "-o --push-option --repo --receive-pack --exec");
+        let options = Options::read(args, "-o --push-option --repo --receive-pack --exec --recurse-submodules");
         let (remote, refspecs) = options.verb();
         let remote = if remote.is_empty() { "origin" } else { remote };
-        if options.has("-n --dry-run") || self.is_scratch_remote(remote) {
+        if options.is_on("-n --dry-run") || self.is_scratch_remote(remote) {
             return;
         }
-        self.notice_skipped_hooks(options.has("--no-verify"));
+        self.notice_skipped_hooks(options.is_on("--no-verify"));
         let mirrors =
             options.has("--mirror") || self.setting(&format!("remote.{remote}.mirror")).is_some_and(|on| on == "true");
         if mirrors || options.has("--prune") {
             self.sh.flag(&rules::remote::DELETE, remote);
         }
-        let forced = mirrors || options.has("-f --force");
+        let forced = mirrors || options.is_on("-f --force");
         let mut refspecs: Vec<String> =
             refspecs.iter().filter(|word| word.text != "tag").map(|spec| spec.text.clone()).collect();
         if let (true, Some(repo)) = (options.has("--all --branches"), &self.repo) {
@@ -38,7 +38,6 @@ impl Git<'_, '_, '_> {
                 "HEAD" | "@" => self.current_branch().unwrap_or_else(|| "HEAD".to_owned()),
                 name => name.trim_start_matches("refs/").strip_prefix("heads/").unwrap_or(name).to_owned(),
             };
-            let pushed = if matches!(source, "HEAD" | "@") { self.current_branch() } else { Some(source.to_owned()) };
             self.sh.emit(Effect::Push(Push {
                 repo: self.repo.clone().unwrap_or_default(),
                 remote: remote.to_owned(),
@@ -46,7 +45,9 @@ impl Git<'_, '_, '_> {
                 destination,
                 forced: forced || refspec.starts_with('+'),
             }));
-            self.repos().kept.extend(pushed.filter(|_| !deletes));
+            if !deletes {
+                self.keep(source);
+            }
         }
     }
 
@@ -70,8 +71,7 @@ impl Git<'_, '_, '_> {
     fn is_scratch_remote(&self, remote: &str) -> bool {
         let url = self.setting(&format!("remote.{remote}.url")).unwrap_or_else(|| remote.to_owned());
         let path = url.trim_start_matches("file://");
-        let from_scratch = self.repo.as_deref().is_some_and(|repo| self.sh.is_scratch(repo));
-        from_scratch
+        self.is_scratch()
             && path.starts_with(['/', '.'])
             && self.sh.path(&path.into()).is_some_and(|path| self.sh.is_scratch(&path))
     }

@@ -7,12 +7,14 @@ use bearing_model::{Facts, Holding};
 
 use super::Git;
 use crate::options::Options;
+use crate::programs::{filters, search};
 use crate::value::{Field, Origin, Stream};
 use crate::wildcard;
 
 impl Git<'_, '_, '_> {
     pub(super) fn query(&mut self, verb: &str, args: &[Field]) -> Stream {
-        let options = Options::read(args, "-n -x --exclude");
+        let options =
+            Options::read(args, if verb == "archive" { "-o --output --format --prefix" } else { "-n -x --exclude" });
         let line = |text: Option<String>| text.map_or_else(Stream::unknown, |text| Stream::literal(text + "\n"));
         let shown = |path: PathBuf| path.to_string_lossy().into_owned();
         let asks_for_head = options.verb().0 == "HEAD";
@@ -28,17 +30,38 @@ impl Git<'_, '_, '_> {
             {
                 line(self.current_branch())
             }
+            "rev-parse" | "symbolic-ref" if options.verb().0.ends_with("/HEAD") => {
+                line(self.remote_head(options.verb().0, verb, &options))
+            }
             "credential" if options.verb().0 == "fill" => {
                 Stream::unknown().with_origin(Origin::Printed("git credential".to_owned()))
             }
             "status" if options.has("--porcelain -s --short") && !options.has("-b --branch") => self.status(),
+            "grep" if options.has("-l --files-with-matches --name-only") => {
+                search::grep(self.sh, "grep", &[&["-rl".into()], args].concat())
+            }
             "ls-files" => self.list_files(&options),
             "diff" if options.has("--name-only") => self.list_edited(&options),
-            "archive" if !options.has("--prefix") => self.archive(&options),
+            "archive" => {
+                let archive = if options.has("--prefix") { Stream::unknown() } else { self.archive(&options) };
+                filters::deliver(self.sh, archive, options.value("-o --output"))
+            }
             "diff" if !options.has("--stat --quiet --numstat --name-status") => self.diff(&options),
             "show" | "cat-file" => self.show(&options),
             _ => Stream::unknown(),
         }
+    }
+
+    /// The name that `origin/HEAD` stands for, as the command would spell it.
+    fn remote_head(&self, name: &str, verb: &str, options: &Options) -> Option<String> {
+        let start = match (verb, options.has("--abbrev-ref"), options.has("--short")) {
+            ("symbolic-ref", _, false) => "refs/remotes/",
+            ("symbolic-ref", ..) | (_, true, _) => "",
+            _ => return None,
+        };
+        let remote = name.rsplit('/').nth(1)?;
+        let branch = self.sh.walker.real.history().default_branch(self.repo.as_deref()?, remote)?;
+        Some(format!("{start}{remote}/{branch}"))
     }
 
     fn status(&self) -> Stream {
@@ -72,7 +95,7 @@ impl Git<'_, '_, '_> {
         if options.has("-m --modified") {
             return self.list_unsaved(options, |holding| matches!(holding, Holding::Edited { .. }));
         }
-        let Some((repo, here)) = self.repo.clone().zip(self.sh.path(&".".into())) else { return Stream::unknown() };
+        let Some((repo, here)) = self.repo.clone().zip(self.sh.here()) else { return Stream::unknown() };
         let (picked, deleted) = (picker(options), options.has("-d --deleted"));
         Stream::listing(move |facts| {
             let tracked = facts
@@ -86,7 +109,9 @@ impl Git<'_, '_, '_> {
     }
 
     fn list_unsaved(&self, options: &Options, wanted: impl Fn(Holding) -> bool + 'static) -> Stream {
-        let Some(here) = self.sh.path(&".".into()).filter(|_| self.repo.is_some()) else { return Stream::unknown() };
+        let Some((repo, here)) = self.repo.clone().zip(self.sh.here()) else { return Stream::unknown() };
+        // `git diff` names files from the top of the checkout, wherever it runs.
+        let here = if options.has("--name-only") && !options.has("--relative") { repo } else { here };
         let picked = picker(options);
         Stream::listing(move |facts| {
             let items =
@@ -110,7 +135,7 @@ impl Git<'_, '_, '_> {
     }
 
     fn archive(&self, options: &Options) -> Stream {
-        let Some(made_in) = self.sh.path(&".".into()) else { return Stream::unknown() };
+        let Some(made_in) = self.sh.here() else { return Stream::unknown() };
         let named = self.sh.paths(options.verb().1);
         let members = if named.is_empty() { vec![made_in.clone()] } else { named };
         let origins = members.into_iter().map(|member| Origin::Archive { made_in: made_in.clone(), member }).collect();
@@ -127,7 +152,9 @@ impl Git<'_, '_, '_> {
             let named: Vec<PathBuf> = named.collect();
             let of_edits = options.operands.iter().filter(|word| word.text != "HEAD").count() == named.len();
             let paths = if named.is_empty() { self.whole_checkout() } else { named };
-            output.origins.extend(paths.into_iter().filter(|_| of_edits).map(Origin::Edits));
+            output.origins.extend(
+                paths.into_iter().filter(|_| of_edits).map(|path| Origin::Edits { path, reversed: options.has("-R") }),
+            );
         }
         output
     }
