@@ -63,7 +63,7 @@ fn what_a_lane_writes_outside_its_scope_never_reaches_the_checkout() {
     let site = Site::expedition();
     site.act("T1", "echo done > src/a.js; echo stray > README.md");
     site.stops("run", "owner", &["T1", "README.md changed outside its scope"]);
-    has(site.seen("T1.2"), &["README.md changed outside its scope"]);
+    has(site.seen("T1.2"), &["README.md changed outside its scope", "Undo any that are outside the scope"]);
     assert_eq!(site.sh("cat README.md src/a.js src/b.js"), "# Shop\na\ndone");
     assert_eq!(site.sh(&format!("cd {}; cat README.md src/a.js", site.lane("T1"))), "stray\ndone");
 }

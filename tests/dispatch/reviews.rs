@@ -12,7 +12,7 @@ fn one_review_and_one_repair_close_the_journey() {
     has(site.seen("review.1.command"), &["--sandbox read-only"]);
     has(site.seen("review.1"), &["# Park Ranger", "+done", "test passed"]);
     assert!(!site.seen("review.1").contains("Done with T1"));
-    has(site.seen("repair.1"), &["P1 src/a.js:1 It never resets", "`src/c.js`"]);
+    has(site.seen("repair.1"), &["P1 src/a.js:1: It never resets", "`src/c.js`"]);
     has(site.read(format!("docs/plans/{}/journey.json", site.id)), &[r#""independence": "dispatched""#]);
 }
 

@@ -11,7 +11,7 @@ fn gate(trip: &Trip) -> String {
 #[test]
 fn the_gate_checks_records_scope_and_review_against_the_diff() {
     let trip = Trip::built(PLAN);
-    has(gate(&trip), &["still reviewing", "FAILED 1"]);
+    has(gate(&trip), &["still reviewing", "bearing review packet", "FAILED 1"]);
     trip.ranger("accept", "");
     trip.ok("journey close");
     has(gate(&trip), &["approval recorded", "verdict recorded, park-ranger accept (host)", "PASSED"]);

@@ -32,7 +32,7 @@ fn the_worked_example_runs_from_new_to_close() {
     trip.sh(&format!(
         "bearing review submit --role park-ranger --verdict repair-required --findings '{EXAMPLE}/findings.md'"
     ));
-    has(trip.owner("approve"), &["P1 src/limit.js:4 The count never resets"]);
+    has(trip.owner("approve"), &["P1 src/limit.js:4: The count never resets"]);
     copy(&trip, "repair", ".");
     has(trip.ok("journey close"), &["SEIT-1 passed", "check test passed", "COMPLETE"]);
 

@@ -3,7 +3,7 @@
 use bearing_journey::Seat;
 use serde_json::json;
 
-use crate::trip::{PLAN, Trip, has};
+use crate::trip::{P1, PLAN, Trip, has};
 
 fn context(trip: &Trip) -> String {
     trip.hook("claude", "session-start", &trip.event("SessionStart", json!({ "source": "startup" }))).to_string()
@@ -56,4 +56,37 @@ fn the_packet_shows_how_to_submit_with_no_findings() {
     let packet = trip.ok("review packet");
     has(&packet, &["Proof SEIT-1", "--findings - <<'EOF'", "with no findings"]);
     has(trip.sh(&packet.lines().last().unwrap().replace("VERDICT", "accept")), &["Recorded: park-ranger accept"]);
+}
+
+#[test]
+fn a_shared_file_leads_to_the_task_that_is_still_to_be_done() {
+    let trip = Trip::approved(&PLAN.replace("scope: src/app.js", "scope: src/app.js, src/limit.js"));
+    trip.finish("T1", "src/limit.js");
+    has(
+        trip.tries_to_write("src/limit.js", "more\n").is("deny"),
+        &["a closed file. It belongs to T2", "`bearing task start T2`"],
+    );
+    trip.ok("task start T2");
+    trip.says("task done T2", 1);
+    let retry = "`bearing task start T2 --why HYPOTHESIS`";
+    has(trip.tries_to_write("src/limit.js", "more\n").is("deny"), &[retry]);
+    has(trip.ok("status"), &[retry]);
+}
+
+#[test]
+fn minor_findings_outlast_the_review_and_the_repair() {
+    let trip = Trip::built(PLAN);
+    trip.ranger("repair-required", &format!("{P1}- P3 src/app.js:1: A typo. Reproduce: read it\n"));
+    trip.write("src/limit.js", "done, and reset\n");
+    for said in [trip.ok("journey close"), trip.ok("journey show limits")] {
+        has(&said, &["P3 src/app.js:1: A typo."]);
+        assert!(!said.contains("P1"), "{said}");
+    }
+    trip.refuses("journey show", &["No Journey is open", "bearing journey list"]);
+}
+
+#[test]
+fn the_owner_hears_before_approval_that_the_settings_are_in_a_scope() {
+    let trip = Trip::drafted(&PLAN.replace("scope: src/app.js", "scope: src/app.js, *.toml"));
+    has(trip.ok("journey map"), &["Risk: T2 may change bearing.toml"]);
 }

@@ -77,7 +77,7 @@ fn one_repair_closes_the_journey_with_no_second_review() {
     let trip = Trip::built(PLAN);
     trip.ranger("repair-required", P1);
     assert_eq!(trip.record("journey.json")["phase"], "repairing");
-    has(trip.ok("journey show"), &["P1 src/limit.js:1 It never resets."]);
+    has(trip.ok("journey show"), &["P1 src/limit.js:1: It never resets."]);
     trip.refuses("journey close", &["nothing has changed"]);
     trip.write("src/limit.js", "done, and reset\n");
     has(trip.submits("other", "--role park-ranger --verdict accept", "", 1), &["one review", "bearing journey close"]);

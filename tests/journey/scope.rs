@@ -22,7 +22,7 @@ fn every_way_of_writing_is_held_to_the_scope() {
     let trip = Trip::working();
     has(
         trip.tries_to_write("src/util.js", "x").is("deny"),
-        &["outside the approved scope", "bearing approve", "another worktree"],
+        &["outside the approved scope", "bearing journey map", "Scratch files", "another worktree"],
     );
     has(trip.tries_to_write("src/app.js", "x").is("deny"), &["belongs to T2", "bearing task start T2"]);
     trip.sh("mkdir lib; ln -s ../src/util.js lib/link; mkdir ../pack; touch ../pack/a.js");

@@ -75,7 +75,7 @@ impl Run {
                 || format!("{GOOD}Complete.{GOOD:#} The evidence is in {}/review.html", journey.folder),
                 stopped,
             );
-            format!("{}\n{}\n{end}", text::headline(journey), cost(spent))
+            format!("{}\n{}\n{}{end}", text::headline(journey), cost(spent), text::minor_findings(journey))
         })?;
         Ok(stop.is_none().into())
     }

@@ -58,10 +58,17 @@ pub struct Finding {
     pub reproduction: Option<String>,
 }
 
+impl Finding {
+    /// A defect that asks for no repair.
+    pub fn is_minor(&self) -> bool {
+        self.priority >= Some(Priority::P2)
+    }
+}
+
 impl fmt::Display for Finding {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.priority.iter().try_for_each(|priority| write!(out, "{priority} "))?;
-        self.location.iter().try_for_each(|location| write!(out, "{location} "))?;
+        self.location.iter().try_for_each(|location| write!(out, "{location}: "))?;
         out.write_str(&self.text)?;
         self.reproduction.iter().try_for_each(|how| write!(out, " Reproduce: {how}"))
     }
@@ -109,7 +116,7 @@ impl Report {
         match role {
             Role::ParkRanger => format!(
                 "Write one list item for each defect, from P0 (data loss or a security hole) and P1 (must be fixed) \
-                 to P3 (minor): `{DEFECT}`"
+                 to P3 (minor). Each needs all of these parts: `{DEFECT}`"
             ),
             Role::Grader => {
                 let weights = Dimension::ALL.iter().map(|each| format!("{each} ({}%)", each.weight()));

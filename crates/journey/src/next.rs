@@ -20,6 +20,8 @@ pub enum Next {
     Work {
         in_progress: Vec<String>,
         startable: Vec<String>,
+        /// The first of those has failed, and so needs a new hypothesis.
+        is_retry: bool,
     },
     Review {
         roles: Vec<Role>,
@@ -84,7 +86,8 @@ impl Journey<'_> {
         let states =
             || self.plan.task_ids().map(|id| self.state.task(id)).filter(|state| *state != TaskState::Cancelled);
         if !in_progress.is_empty() || !startable.is_empty() {
-            Next::Work { in_progress, startable }
+            let is_retry = startable.first().is_some_and(|id| self.state.task(id) == TaskState::CorrectionRequired);
+            Next::Work { in_progress, startable, is_retry }
         } else if !escalated.is_empty() {
             Next::Owner { why: format!("{} needs a decision", listed(escalated)) }
         } else if !waiting.is_empty() {
@@ -103,8 +106,9 @@ impl fmt::Display for Next {
             Self::Plan => write!(out, "fill in the plan and design, then run `bearing journey map`"),
             Self::ReviewPlan { slots } => reviewers(out, "--role plan-reviewer --slot", slots),
             Self::Approve => write!(out, "ask the owner to read review.html and run `bearing approve`"),
-            Self::Work { in_progress, startable } => match (in_progress.first(), startable.first()) {
+            Self::Work { in_progress, startable, is_retry } => match (in_progress.first(), startable.first()) {
                 (Some(id), _) => write!(out, "finish {}, then run `bearing task done {id}`", listed(in_progress)),
+                (None, Some(id)) if *is_retry => write!(out, "run `bearing task start {id} --why HYPOTHESIS`"),
                 (None, id) => write!(out, "run `bearing task start {}`", id.map_or("ID", String::as_str)),
             },
             Self::Review { roles } => reviewers(out, "--role", roles),

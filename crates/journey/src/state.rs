@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use crate::words::keywords;
-use crate::{By, Event, Files, Lease, LeaseState, Ledger, Lineup, Outcome, Review, Role, Run, Seat, TaskState};
+use crate::{
+    By, Event, Files, Finding, Lease, LeaseState, Ledger, Lineup, Outcome, Review, Role, Run, Seat, TaskState,
+};
 
 keywords! {
     pub enum Phase {
@@ -142,6 +144,12 @@ impl State {
     /// The required roles that have no verdict that counts in the review that is under way or due.
     pub fn missing_verdicts(&self) -> Vec<Role> {
         self.round().map_or_else(|| self.assurance().to_vec(), |round| round.missing(self.assurance()))
+    }
+
+    /// What the reviews that have passed found, and no repair had to fix.
+    pub fn minor_findings(&self) -> impl Iterator<Item = &Finding> {
+        let reviews = self.rounds.iter().filter(|round| round.passed.is_some()).flat_map(|round| &round.reviews);
+        reviews.flat_map(|review| &review.report.findings).filter(|finding| finding.is_minor())
     }
 
     pub fn has_passed_review(&self, id: &str) -> bool {

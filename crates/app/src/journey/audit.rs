@@ -121,7 +121,7 @@ fn faults_in_ledger(stored @ Stored { state, plan, .. }: &Stored) -> Vec<String>
         }
     }
     if state.ending.is_none() {
-        faults.push(format!("it is still {}; run `bearing journey close`", state.phase()));
+        faults.push(format!("it is still {}. Next: {}", state.phase(), stored.journey().next()));
     }
     faults
 }

@@ -11,7 +11,7 @@ use bearing_journey::{Plan, Recommendation, listed};
 use bearing_model::config::Settings;
 use bearing_model::{Action, Verdict, globs};
 use bearing_policy::journey::risk_of;
-use bearing_workspace::{Disk, config, store};
+use bearing_workspace::{Disk, Project, config, store};
 use serde::Serialize;
 
 use crate::{Context, Refusal};
@@ -51,6 +51,12 @@ impl Survey {
         marks.extend(unreviewed.map(|on| Mark {
             on,
             what: "has no reviewer, so changing risky code will keep the Journey from closing".to_owned(),
+        }));
+
+        let configuring = plan.tasks.iter().filter(|task| plan.covers(task, Path::new(Project::CONFIG_FILE)));
+        marks.extend(configuring.map(|task| Mark {
+            on: task.id.clone(),
+            what: format!("may change {}, and each such edit needs a yes of its own", Project::CONFIG_FILE),
         }));
 
         marks.extend(stopped_proofs(cx, &settings, plan));

@@ -198,7 +198,7 @@ pub fn none_open() -> Refusal {
     Refusal::new("No Journey is open in this checkout", "Start one with `bearing journey new TOPIC`")
 }
 
-fn unknown(name: &str) -> Refusal {
+pub(super) fn unknown(name: &str) -> Refusal {
     Refusal::new(format!("No Journey is named {name:?}"), "Run `bearing journey list`")
 }
 

@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 use bearing_catalogue::secrets::mask;
-use bearing_journey::{Ending, Entry, Event, LeaseState, Next, Phase, Plan, Review, State, TaskState};
+use bearing_journey::{Ending, Entry, Event, Finding, LeaseState, Next, Phase, Plan, Review, State, TaskState};
 use bearing_workspace::journey::{self, Folder, Stored};
 use bearing_workspace::snapshot::Snapshot;
 use serde::Serialize;
 
-use super::turn::folder_named;
+use super::turn::{folder_named, none_open, unknown};
 use super::{Change, Survey, diff};
 use crate::{Context, Refusal};
 
@@ -26,6 +26,8 @@ pub struct Summary {
     pub tasks: Vec<TaskLine>,
     /// The verdicts of the review in hand, or of the plan's.
     pub reviews: Vec<Review>,
+    /// From the reviews that have passed.
+    pub minor_findings: Vec<Finding>,
     pub next: Next,
     /// What keeps every command from running, such as an unrelated HEAD.
     pub held: Option<Refusal>,
@@ -89,6 +91,7 @@ impl Summary {
                 Phase::Planning => stored.state.planning_verdicts(),
                 _ => state.round().map(|round| round.reviews.clone()).unwrap_or_default(),
             },
+            minor_findings: state.minor_findings().cloned().collect(),
             next: stored.journey().next(),
             held: None,
         }
@@ -109,7 +112,7 @@ impl View {
 
     /// The same Journey as it stands now. The survey looks at every file, so it is kept while the plan is the same.
     pub(crate) fn again(self, cx: &Context) -> Result<Self> {
-        let mut stored = read(cx, Some(&self.summary.id))?.ok_or_else(super::none_open)?;
+        let mut stored = read(cx, Some(&self.summary.id))?.ok_or_else(none_open)?;
         let summary = Summary::judged(&mut stored);
         let survey = |plan: &Plan| if plan.digest == self.plan.digest { Ok(self.survey) } else { Survey::of(cx, plan) };
         Ok(Self { summary, ..Self::surveyed(cx, &stored, survey)? })
@@ -144,7 +147,10 @@ pub fn current(cx: &Context) -> Result<Option<Summary>> {
 
 /// A Journey by its id or topic; without one, the open Journey.
 pub fn view(cx: &Context, name: Option<&str>) -> Result<View> {
-    let none = || Refusal::new("There is no such Journey here", "Run `bearing journey list`");
+    let none = || match name {
+        Some(name) => unknown(name),
+        None => Refusal { next: "Name one of those in `bearing journey list`".to_owned(), ..none_open() },
+    };
     let mut stored = read(cx, name)?.ok_or_else(none)?;
     Ok(View { summary: Summary::judged(&mut stored), ..View::of(cx, &stored)? })
 }

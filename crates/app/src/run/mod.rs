@@ -95,7 +95,9 @@ fn drive(crew: &Crew<'_>, mut view: View) -> Result<()> {
         }
         match &view.summary.next {
             Next::Done if view.summary.ending == Some(Ending::Complete) => return Ok(()),
-            Next::Work { in_progress, startable } => wave::run(crew, &view, &[&in_progress[..], startable].concat())?,
+            Next::Work { in_progress, startable, .. } => {
+                wave::run(crew, &view, &[&in_progress[..], startable].concat())?
+            }
             Next::Review { roles } => reviews::at_gate(crew, roles)?,
             Next::Repair => closing::repair(crew, &view)?,
             Next::Close => closing::close(crew)?,

@@ -28,10 +28,11 @@ pub(super) fn task(
         None => "",
     };
     let cut_short = (past.state == TaskState::InProgress).then_some("An attempt was cut short. Its work may be here.");
+    let left = (past.failures > 0).then_some("Their changes are still here. Undo any that are outside the scope.");
     let history = [
-        cut_short.map(str::to_owned),
+        cut_short.or(left).map(str::to_owned),
         (!past.why.is_empty()).then(|| format!("On record: {}.", past.why)),
-        Some(failures(failed)),
+        (!failed.is_empty()).then(|| failures(failed)),
         report.map(|report| format!("The last agent's report:\n\n{}", block(report))),
     ];
     document(

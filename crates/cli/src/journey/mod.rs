@@ -175,7 +175,7 @@ fn close(cx: &Context, out: &Output) -> Result<Outcome> {
             _ if *next == bearing_journey::Next::Close => text::STILL_FAILING.to_owned(),
             _ => format!("Not closed.\n{}", text::next(&closed.journey)),
         };
-        text::runs(&closed.runs) + &end
+        text::runs(&closed.runs) + &text::minor_findings(&closed.journey) + &end
     })?;
     Ok(closed.passed.into())
 }

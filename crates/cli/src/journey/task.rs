@@ -95,7 +95,8 @@ fn judged(Attempt { task: id, runs, unverified, journey, .. }: &Attempt) -> Stri
             task.failures
         ),
         _ if !unverified.is_empty() => {
-            format!("{}. Run `bearing verify` first.\n{}", some_of(unverified), text::next(journey))
+            let checks = some_of(unverified.iter().map(|state| &state.check.name));
+            format!("Not passed on these files: {checks}. Run `bearing verify` first.\n{}", text::next(journey))
         }
         _ => text::next(journey),
     };

@@ -32,7 +32,19 @@ pub fn in_full(journey: &Summary) -> String {
     let line = |line: &TaskLine| format!("  {}", task(line));
     let (tasks, reviews): (String, String) =
         (journey.tasks.iter().map(line).collect(), journey.reviews.iter().map(review).collect());
-    format!("{}\n{}\n{tasks}{reviews}{}", headline(journey), printable(&journey.plan_file), next(journey))
+    let (file, minor) = (printable(&journey.plan_file), minor_findings(journey));
+    format!("{}\n{file}\n{tasks}{reviews}{minor}{}", headline(journey), next(journey))
+}
+
+pub fn minor_findings(journey: &Summary) -> String {
+    match journey.minor_findings.as_slice() {
+        [] => String::new(),
+        minor => format!("Minor findings, which no repair had to fix:\n{}", findings(minor)),
+    }
+}
+
+fn findings(findings: &[Finding]) -> String {
+    findings.iter().map(|finding| indented(&finding.to_string(), "  - ")).collect()
 }
 
 pub fn task(TaskLine { id, state, why, outcome, .. }: &TaskLine) -> String {
@@ -40,18 +52,12 @@ pub fn task(TaskLine { id, state, why, outcome, .. }: &TaskLine) -> String {
 }
 
 pub fn review(Review { report, independence, .. }: &Review) -> String {
-    let line = |finding: &Finding| indented(&finding.to_string(), "  - ");
     let meaning = match independence {
         Independence::Dispatched => "Bearing started the reviewer",
         Independence::Host => "the host's session ids show that the reviewer is no author",
         Independence::Declared => "no hook could tell who the reviewer is",
     };
-    format!(
-        "{} {} ({independence}): {meaning}.\n{}",
-        report.role,
-        report.verdict,
-        report.findings.iter().map(line).collect::<String>()
-    )
+    format!("{} {} ({independence}): {meaning}.\n{}", report.role, report.verdict, findings(&report.findings))
 }
 
 pub fn runs(runs: &[Run]) -> String {

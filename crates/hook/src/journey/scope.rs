@@ -81,7 +81,7 @@ impl<'a> Checkout<'a> {
             return Ok(None);
         }
         watch(Progress::Weighing(step));
-        let objection = self.look_closer(relative, &step.effect, earlier)?;
+        let objection = self.look_closer(relative, step, earlier)?;
         watch(Progress::Weighed);
         self.objected = objection.is_some();
         Ok(objection)
@@ -114,7 +114,8 @@ impl<'a> Checkout<'a> {
         Ok(refusal.map(|refusal| finding(&STATUS, relative, "set a status that does not count", refusal)))
     }
 
-    fn look_closer(&mut self, relative: &Path, effect: &Effect, earlier: &[Step]) -> Result<Option<Finding>> {
+    fn look_closer(&mut self, relative: &Path, step: &Step, earlier: &[Step]) -> Result<Option<Finding>> {
+        let Step { effect, fragment, .. } = step;
         if !relative.as_os_str().is_empty() && self.project.is_ignored(relative) {
             return Ok(None);
         }
@@ -125,7 +126,8 @@ impl<'a> Checkout<'a> {
         for file in self.files(relative, effect, &closer.now)? {
             let is_open = is_free(&file) || self.is_approved(&file);
             if !is_open && !self.is_harmless(&file, effect, closer)? && !self.is_in_conflict(&file)? {
-                let harm = format!("change {}", file.display());
+                let is_named = fragment.split_once(' ').is_some_and(|(_, target)| Path::new(target) == file);
+                let harm = format!("change {}", if is_named { "a closed file".into() } else { file.to_string_lossy() });
                 return Ok(Some(finding(&SCOPE, &file, &harm, self.why_closed(&closer.journey, &file))));
             }
         }

@@ -7,7 +7,7 @@ use bearing_catalogue::paths::is_test;
 use bearing_model::globs;
 
 use super::outline::{self, Group, Key, Numbered, Outline, Sort};
-use super::{Plan, Task, waves};
+use super::{Plan, Task, exit, waves};
 use crate::{Document, Problem, listed, markdown, scope};
 
 pub fn problems(plan: &Plan, outline: &Outline, decisions: &[Numbered]) -> Vec<Problem> {
@@ -88,9 +88,8 @@ impl Check<'_> {
                     "Add it to a task's `proves`, or remove it",
                 );
             }
-            if cannot_fail(&proof.command) {
-                let fix = "Use a command that exits non-zero when the requirement is not met";
-                self.report(group.line_of(Key::Command), format!("`{}` cannot fail", proof.command), fix);
+            if let Some((what, fix)) = exit::fault(&proof.command) {
+                self.report(group.line_of(Key::Command), what, fix);
             }
         }
         let proved: BTreeSet<_> = plan.proofs.iter().map(|proof| &proof.requirement).collect();
@@ -185,7 +184,8 @@ impl Check<'_> {
         let decisions = decisions.iter().map(|line| stated(Document::Design, line));
         for (document, line, text) in values.chain(requirements).chain(decisions) {
             if is_placeholder(&text) {
-                self.found.push(document.problem(line, format!("`{text}` is a placeholder"), "Write the real thing"));
+                let what = format!("`{}` is a placeholder", text.trim_matches('`'));
+                self.found.push(document.problem(line, what, "Write the real thing"));
             }
         }
     }
@@ -198,14 +198,4 @@ fn is_placeholder(text: &str) -> bool {
         text.strip_prefix('<').and_then(|rest| rest.strip_suffix('>')).is_some_and(|name| !name.contains(['<', '=']));
     let is_blank = text.chars().all(|letter| ".…?".contains(letter)) && text != "." && text != "..";
     is_slot || is_blank || ["todo", "tbd", "tbc", "fixme", "xxx", "placeholder"].contains(&start.trim_end_matches('.'))
-}
-
-fn cannot_fail(command: &str) -> bool {
-    let is_constant = |text: &str| {
-        let words: Vec<&str> = text.split_whitespace().collect();
-        matches!(words[..], ["true" | ":"] | ["exit", "0"])
-            || words.first() == Some(&"echo") && !text.contains(['|', '&', ';', '\n'])
-    };
-    let last = command.rsplit_once("||").map_or(command, |(_, last)| last);
-    is_constant(last) || command.ends_with("; true")
 }

@@ -10,6 +10,7 @@
 //! ```
 
 mod check;
+mod exit;
 mod outline;
 mod read;
 mod rewrite;

@@ -180,7 +180,8 @@ impl Reader {
         let given = !self.required(group, key, example).is_empty();
         let ids = ids(group, key);
         if given && ids.len() != 1 {
-            self.report(group, key, format!("a proof has exactly one {key}"), "Write one proof for each");
+            let fix = "Keep the one that it bears on most, or write a proof for each";
+            self.report(group, key, format!("a proof has exactly one {key}"), fix);
         }
         ids.into_iter().next().unwrap_or_default()
     }

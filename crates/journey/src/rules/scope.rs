@@ -74,7 +74,11 @@ impl<'a> Journey<'a> {
         if let Err(refused) = self.require_approved() {
             return refused;
         }
-        let Some(task) = self.live_tasks().find(|task| self.plan.covers(task, path)) else {
+        // Reopening a finished task costs an attempt, so one that is still to be done comes first.
+        let owners = self.live_tasks().filter(|task| self.plan.covers(task, path));
+        let Some(task) =
+            owners.min_by_key(|task| (self.state.task(&task.id).has_evidence(), self.plan.wave_of(&task.id)))
+        else {
             let named = |task: &&Task| globs::any_matches(&task.writes.scope, path);
             let cause = match self.live_tasks().find(named) {
                 None => "It is outside the approved scope".to_owned(),
@@ -82,7 +86,7 @@ impl<'a> Journey<'a> {
             };
             return Refusal::new(
                 cause,
-                "Add it to the plan and ask the owner to run `bearing approve`; unrelated work belongs in another worktree",
+                "Add it to the plan and run `bearing journey map`. Scratch files go in /tmp, other work in another worktree",
             );
         };
         let next = match self.state.task(&task.id) {

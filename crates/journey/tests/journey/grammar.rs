@@ -138,6 +138,40 @@ fn each_fault_is_found_at_its_line() {
 }
 
 #[test]
+fn a_proof_must_be_able_to_fail() {
+    let is_refused = |command: &str| {
+        let plan = edited("`node --test tests/app.test.js`", &format!("`{command}`"));
+        plan.problems.iter().any(|problem| problem.what.contains("cannot fail"))
+    };
+    for command in [
+        "true",
+        "echo 'a | b'",
+        "npm test || echo failed",
+        "npm test; echo done;",
+        "npm test 2>&1 | tail -5",
+        "cd web && pytest|tee log",
+        "grep -r x src | wc -l",
+    ] {
+        assert!(is_refused(command), "{command}");
+    }
+    for command in [
+        "npm test && echo ok",
+        "npm test | grep -q '0 failed'",
+        "npm test | tee log && grep passed log",
+        "test $(ls | wc -l) -gt 3",
+        "grep 'a | head' x",
+        r"grep -e a\|cat x",
+        "tail -1 log",
+        "npm test || { echo failed; exit 1; }",
+        "npm test || exit 1; echo ok",
+        "set -e; npm test; echo ok",
+        "set -o pipefail; npm test | tail",
+    ] {
+        assert!(!is_refused(command), "{command}");
+    }
+}
+
+#[test]
 fn waves_keep_overlapping_scopes_apart_and_decide_the_route() {
     let tasks = [("", "api"), ("", "api/users.js"), ("", "web"), ("T1", "docs"), ("", "cli"), ("T3", "e2e")];
     let plan = Plan::read(&plan_of("", &tasks), DESIGN);

@@ -152,7 +152,7 @@ impl World<'_> {
                 self.rule(Ruling::Approve { revision: None, inherited: Default::default(), lineup: None })
             }
             _ if !self.journey().strays(&candidate).is_empty() => self.rule(Ruling::Excuse { candidate }),
-            Next::Work { in_progress, startable } => match in_progress.first() {
+            Next::Work { in_progress, startable, .. } => match in_progress.first() {
                 Some(task) => self.finish(task, i32::from(task == "T1")),
                 None => self.run(Command::Start { task: startable[0].clone(), hypothesis: why }),
             },

@@ -180,7 +180,7 @@ impl Stored {
                 let cause = format!("WAITING_ON: the open Journey's plan is missing from {}", self.folder.relative());
                 return Err(Refusal::new(
                     cause,
-                    "Restore it or switch back, or ask the owner to run `bearing journey cancel`",
+                    "Switch back or restore it. Other work needs another worktree, or the owner's `bearing journey cancel`",
                 ));
             }
             (_, Some(base)) if !continues(&self.folder.project, base) => {
