@@ -42,7 +42,7 @@ pub const KINDS: &[Kind] = &[
     Kind::of::<snapshot::cache::Known>("hashes"),
     Kind::of::<handoff::Record>("handoff"),
     Kind::of::<Sealed<JourneyRecord>>("journey"),
-    Kind::of::<journey::Witness>("witness"),
+    Kind::of::<journey::trust::Witness>("witness"),
     Kind::of::<journey::folder::Pointer>("pointer"),
     Kind::of::<journey::Watch>("envelope"),
     Kind::of::<journey::identity::Work>("author"),
