@@ -69,6 +69,27 @@ fn a_formatter_is_no_hand_edit() {
 }
 
 #[test]
+fn a_check_that_would_reject_the_records_is_marked_before_approval() {
+    let trip = Trip::drafted(PLAN);
+    trip.write("bearing.toml", "[[check]]\nname = 'lint'\nrun = 'npm run lint'\n");
+    let mapped = |script: &str| {
+        trip.write("package.json", serde_json::json!({ "scripts": { "lint": script } }).to_string());
+        trip.ok("journey map")
+    };
+    has(
+        mapped("eslint . && npx prettier --check ."),
+        &["Risk: check lint may reject", "docs/plans in .prettierignore"],
+    );
+    has(mapped("biome ci"), &["docs/plans in biome.json"]);
+    trip.write(".prettierignore", "dist\r\n/docs/plans/\r\n");
+    for script in ["prettier --check .", "biome check src", "biome lint"] {
+        assert!(!mapped(script).contains("Risk"), "{script}");
+    }
+    trip.edit(&trip.plan(), "scope: src/app.js", "scope: src/app.js, biome.json");
+    assert!(!mapped("biome ci").contains("Risk"));
+}
+
+#[test]
 fn going_back_to_a_committed_ledger_buys_no_second_review() {
     let trip = Trip::built(PLAN);
     trip.sh("git add -A; git commit -qm built");

@@ -7,6 +7,7 @@ mod begin;
 pub mod browse;
 mod close;
 mod diff;
+mod formatters;
 pub(crate) mod lineup;
 mod manage;
 mod map;

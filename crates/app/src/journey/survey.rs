@@ -11,9 +11,11 @@ use bearing_journey::{Plan, Recommendation, listed};
 use bearing_model::config::Settings;
 use bearing_model::{Action, Verdict, globs};
 use bearing_policy::journey::risk_of;
+use bearing_workspace::snapshot::PLANS_DIR;
 use bearing_workspace::{Disk, Project, config, store};
 use serde::Serialize;
 
+use super::formatters;
 use crate::{Context, Refusal};
 
 /// Where hosts look for skills, below the project and the home folder.
@@ -29,7 +31,7 @@ pub struct Survey {
 /// Something that the owner should see before approving.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Mark {
-    /// A task's or a proof's id.
+    /// A task's or a proof's id, or a check.
     pub on: String,
     pub what: String,
 }
@@ -59,7 +61,7 @@ impl Survey {
             what: format!("may change {}, and each such edit needs a yes of its own", Project::CONFIG_FILE),
         }));
 
-        marks.extend(stopped_proofs(cx, &settings, plan));
+        marks.extend(troubled_commands(cx, &settings, plan));
         Ok(Self { recommendation, marks, gaps: gaps(cx, plan) })
     }
 }
@@ -81,15 +83,26 @@ fn risky_tasks(cx: &Context, settings: &Settings, plan: &Plan) -> Result<Vec<Mar
     Ok(plan.tasks.iter().filter_map(touches).collect())
 }
 
-fn stopped_proofs(cx: &Context, settings: &Settings, plan: &Plan) -> Vec<Mark> {
+/// The proofs that the guard would stop, and the checks that would reject the Journey's records.
+fn troubled_commands(cx: &Context, settings: &Settings, plan: &Plan) -> Vec<Mark> {
     let mut marks = Vec::new();
     let disk = Disk::new(&cx.project, Some(&cx.dirs));
+    let assess = |command: &String| {
+        let action = Action::Shell { command: command.clone(), dir: None };
+        bearing_policy::assess(&action, &cx.project.root, &disk, settings, &mut |_| {})
+    };
     for proof in &plan.proofs {
-        let action = Action::Shell { command: proof.command.clone(), dir: None };
-        let findings = bearing_policy::assess(&action, &cx.project.root, &disk, settings, &mut |_| {}).findings;
-        let stopped =
-            findings.into_iter().filter(|it| settings.verdict_for(&it.rule).unwrap_or(it.verdict) >= Verdict::Ask);
+        let findings = assess(&proof.command).findings.into_iter();
+        let stopped = findings.filter(|it| settings.verdict_for(&it.rule).unwrap_or(it.verdict) >= Verdict::Ask);
         marks.extend(stopped.map(|it| Mark { on: proof.id.clone(), what: format!("would {} ({})", it.harm, it.rule) }));
+    }
+    for check in &settings.checks {
+        let steps = assess(&check.run).steps;
+        let file = steps.iter().find_map(|step| formatters::lacking_exemption(&cx.project, plan, &step.effect));
+        marks.extend(file.map(|file| Mark {
+            on: format!("check {}", check.name),
+            what: format!("may reject the Journey's generated records, unless a task excludes {PLANS_DIR} in {file}"),
+        }));
     }
     marks
 }
