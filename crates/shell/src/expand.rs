@@ -42,6 +42,10 @@ impl Shell<'_, '_> {
     pub fn fields(&mut self, words: &[Word]) -> Vec<Field> {
         let mut fields = Vec::with_capacity(words.len());
         for word in words {
+            if let Some(items) = self.any_item(word) {
+                fields.extend(items);
+                continue;
+            }
             for Draft { field, glob, wild, .. } in self.drafts(word).into_iter().filter(|draft| draft.present) {
                 if !wild {
                     fields.push(field);
@@ -54,6 +58,21 @@ impl Shell<'_, '_> {
             }
         }
         fields
+    }
+
+    /// A word that is one item of an array, by a computed index, stands for all of the items.
+    fn any_item(&self, word: &Word) -> Option<Vec<Field>> {
+        let [
+            Part::Expansion {
+                kind: Expansion::Parameter { name, index: Some(index), operator: None },
+                quoted: true,
+                ..
+            },
+        ] = word.as_slice()
+        else {
+            return None;
+        };
+        index.contains(char::is_alphabetic).then(|| self.values(name))?
     }
 
     /// The file that a redirection names.
@@ -84,7 +103,10 @@ impl Shell<'_, '_> {
         match (&self.state.scope.machine, &self.state.scope.cwd) {
             (Machine::Remote(_), _) => Vec::new(),
             (_, None) if !pattern.starts_with('/') => Vec::new(),
-            _ => wildcard::expand(pattern, &|path| self.listing(path)).into_iter().map(Field::from).collect(),
+            _ => wildcard::expand(pattern, self.state.scope.globs_hidden, &|path| self.listing(path))
+                .into_iter()
+                .map(Field::from)
+                .collect(),
         }
     }
 
@@ -245,6 +267,9 @@ impl Shell<'_, '_> {
                     (Some(_), None) => vec![Field::default()],
                     (None, None) => vec![Field::unknown(source).with_origins(value.origins)],
                 }
+            }
+            Operator::Case { upper } => {
+                rewrite(&|text| Some(if *upper { text.to_uppercase() } else { text.to_lowercase() }))
             }
             Operator::Trim { pattern, suffix, longest } => {
                 let pattern = self.pattern(pattern);

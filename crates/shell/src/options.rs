@@ -1,10 +1,14 @@
 //! Arguments as programs read them: clustered short flags, `--flag=value`, `--`, negations and abbreviations.
 
+use std::collections::BTreeMap;
+
 use crate::value::Field;
 
 #[derive(Debug, Default)]
 pub struct Options {
-    flags: Vec<(String, Option<Field>)>,
+    /// Each use of each option, with its place among all uses.
+    flags: BTreeMap<String, Vec<(usize, Option<Field>)>>,
+    uses: usize,
     pub operands: Vec<Field>,
     /// How many operands came before `--`, if there was one.
     pub before_dashes: Option<usize>,
@@ -49,7 +53,7 @@ impl Options {
                     Some((name, _)) => (name, arg.after(&format!("{name}="))),
                     None => (arg.text.as_str(), listed(valued, arg).then(|| args.next().cloned()).flatten()),
                 };
-                options.flags.push((name.to_owned(), value));
+                options.add(name.to_owned(), value);
             } else {
                 options.read_cluster(arg, valued, &mut args);
             }
@@ -64,13 +68,22 @@ impl Options {
             // `-i?` takes a value only if it is attached, as in `sed -i.bak`.
             let optional = listed(valued, &format!("{name}?"));
             if !optional && !listed(valued, &name) {
-                self.flags.push((name, None));
+                self.add(name, None);
                 continue;
             }
             let attached = cluster.get(..at + letter.len_utf8()).and_then(|read| cluster.after(read));
             let value = attached.filter(|value| optional || !value.is_empty()).or_else(|| rest.next().cloned());
-            return self.flags.push((name, value));
+            return self.add(name, value);
         }
+    }
+
+    fn add(&mut self, name: String, value: Option<Field>) {
+        self.uses += 1;
+        self.flags.entry(name).or_default().push((self.uses, value));
+    }
+
+    fn named<'a>(&'a self, names: &str) -> impl Iterator<Item = (&'a String, &'a Vec<(usize, Option<Field>)>)> {
+        names.split_ascii_whitespace().filter_map(|name| self.flags.get_key_value(name))
     }
 
     /// Whether any of the options, given like `-f --force`, is present.
@@ -80,25 +93,25 @@ impl Options {
 
     /// Whether one option, given by all its names, is on. Of it and its negation, the later one counts.
     pub fn is_on(&self, names: &str) -> bool {
-        let negates = |flag: &str| match flag.strip_prefix("--no-") {
-            Some(name) => listed(names, &format!("--{name}")),
-            None => listed(names, &flag.replacen("--", "--no-", 1)),
-        };
-        let last = self.flags.iter().rfind(|(flag, _)| listed(names, flag) || negates(flag));
-        last.is_some_and(|(flag, _)| listed(names, flag))
+        let negated =
+            |name: &str| name.strip_prefix("no-").map_or_else(|| format!(" --no-{name}"), |name| format!(" --{name}"));
+        let negations: String = names.split(' ').filter_map(|name| name.strip_prefix("--")).map(negated).collect();
+        listed(names, self.last(&format!("{names}{negations}")))
     }
 
     /// Of options that override each other, the one that counts; empty if there is none.
     pub fn last(&self, names: &str) -> &str {
-        self.flags.iter().rfind(|(flag, _)| listed(names, flag)).map_or("", |(flag, _)| flag)
+        self.named(names).max_by_key(|(_, uses)| uses.last().map(|(at, _)| at)).map_or("", |(name, _)| name)
     }
 
     pub fn count(&self, names: &str) -> usize {
-        self.flags.iter().filter(|(name, _)| listed(names, name)).count()
+        self.named(names).map(|(_, uses)| uses.len()).sum()
     }
 
     pub fn values<'a>(&'a self, names: &'a str) -> impl Iterator<Item = &'a Field> {
-        self.flags.iter().filter(|(name, _)| listed(names, name)).filter_map(|(_, value)| value.as_ref())
+        let mut uses: Vec<_> = self.named(names).flat_map(|(_, uses)| uses).collect();
+        uses.sort_by_key(|(at, _)| at);
+        uses.into_iter().filter_map(|(_, value)| value.as_ref())
     }
 
     pub fn value<'a>(&'a self, names: &'a str) -> Option<&'a Field> {

@@ -22,6 +22,8 @@ pub struct Scope {
     pub exit_on_error: bool,
     /// `set -x`
     pub tracing: bool,
+    /// `shopt -s dotglob`
+    pub globs_hidden: bool,
     pub machine: Machine,
     variables: Map<String, Variable>,
     /// How many shells started this one.
@@ -108,6 +110,7 @@ impl Scope {
         });
         self.exit_on_error &= other.exit_on_error;
         self.tracing |= other.tracing;
+        self.globs_hidden |= other.globs_hidden;
     }
 }
 

@@ -24,6 +24,8 @@ pub struct Walker<'a> {
     pub sink: Sink<'a>,
     pub gave_up: bool,
     fragment: String,
+    /// Whether the code in hand only stands for the command that `fragment` shows.
+    stands_in: bool,
     /// The scripts and functions that are running, outermost first.
     calls: Vec<String>,
     iterations: usize,
@@ -33,7 +35,7 @@ pub struct Walker<'a> {
 impl<'a> Walker<'a> {
     pub fn new(real: &'a dyn Facts, sink: Sink<'a>) -> Self {
         let (fragment, calls) = Default::default();
-        Self { real, sink, gave_up: false, fragment, calls, iterations: 0, commands: 0 }
+        Self { real, sink, gave_up: false, fragment, stands_in: false, calls, iterations: 0, commands: 0 }
     }
 
     pub fn spend_iteration(&mut self) -> bool {
@@ -79,7 +81,7 @@ impl Shell<'_, '_> {
 
     /// Blames what follows on this piece of text.
     pub fn at<T>(&mut self, fragment: &str, act: impl FnOnce(&mut Self) -> T) -> T {
-        if fragment.is_empty() {
+        if fragment.is_empty() || self.walker.stands_in {
             return act(self);
         }
         let start = fragment.get(..fragment.floor_char_boundary(LONGEST_FRAGMENT)).unwrap_or(fragment);
@@ -131,6 +133,13 @@ impl Shell<'_, '_> {
             Err(Unparsed::TooLong) => self.give_up("1 MB of shell code"),
             Err(Unparsed::TooDeep) => self.give_up("64 levels of nesting"),
         }
+    }
+
+    /// Runs shell text that stands for the present command, which keeps the blame for it.
+    pub fn script_as_one(&mut self, text: &str) {
+        let outer = mem::replace(&mut self.walker.stands_in, true);
+        self.script(text);
+        self.walker.stands_in = outer;
     }
 
     /// Text that cannot be understood matters only if it names something destructive.

@@ -2,6 +2,7 @@
 
 use std::mem;
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use bearing_model::Destination;
 
@@ -10,6 +11,7 @@ use crate::shell::Shell;
 use crate::state::{Jump, Status};
 use crate::syntax::{Assigned, Assignment, Function, Redirect, Simple};
 use crate::value::{Body, Field, Stream};
+use crate::world::Shift;
 
 /// An array that has grown past this is followed no further, since each new item copies it.
 const LONGEST_ARRAY: usize = 512;
@@ -117,12 +119,23 @@ impl Shell<'_, '_> {
         match outlet {
             Some(outlet) => {
                 let output = self.capture(act);
+                // What came through a pipe may be only part of the patch.
+                if matches!(outlet, Outlet::File { .. }) && !self.has_input() {
+                    self.note_saved_patch(&output);
+                }
                 self.deliver(outlet, output);
             }
             None => act(self),
         }
         if let Some(stdin) = outer_stdin {
             self.state.stdin = stdin;
+        }
+    }
+
+    fn note_saved_patch(&mut self, output: &Stream) {
+        let paths: Vec<PathBuf> = output.edits().map(|(path, _)| path.to_owned()).collect();
+        if !paths.is_empty() {
+            Rc::make_mut(&mut self.state.repos).shift(Shift::Exported(paths));
         }
     }
 

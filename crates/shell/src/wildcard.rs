@@ -12,7 +12,9 @@ const MOST_MATCHES: usize = 50_000;
 const LONGEST_TRIMMED: usize = 1024;
 
 pub fn is_pattern(text: &str) -> bool {
-    text.contains(['*', '?']) || text.contains("!(") || text.split_once('[').is_some_and(|(_, rest)| rest.contains(']'))
+    text.contains(['*', '?'])
+        || ["!(", "@(", "+("].iter().any(|group| text.contains(group))
+        || text.split_once('[').is_some_and(|(_, rest)| rest.contains(']'))
 }
 
 pub fn matches(pattern: &str, text: &str) -> bool {
@@ -32,7 +34,7 @@ impl Matcher {
         let negated = pattern.strip_prefix("!(").and_then(|rest| rest.strip_suffix(')'));
         let alternatives = match negated {
             Some(alternatives) => alternatives.split('|').filter_map(compile).collect(),
-            None => compile(pattern).into_iter().collect(),
+            None => choices(pattern).iter().filter_map(|choice| compile(choice)).collect(),
         };
         Self { alternatives, negated: negated.is_some(), options: MatchOptions::new() }
     }
@@ -76,6 +78,15 @@ impl Patterns {
     }
 }
 
+/// The plain patterns behind `*.@(md|txt)`. A repeated group is taken to occur once.
+fn choices(pattern: &str) -> Vec<String> {
+    let group = ["@(", "+("].iter().find_map(|mark| pattern.split_once(mark));
+    match group.and_then(|(start, rest)| Some((start, rest.split_once(')')?))) {
+        Some((start, (choices, end))) => choices.split('|').map(|choice| [start, choice, end].concat()).collect(),
+        None => vec![pattern.to_owned()],
+    }
+}
+
 fn compile(pattern: &str) -> Option<Pattern> {
     let mut single_stars: Vec<char> = pattern.replace("[^", "[!").chars().collect();
     single_stars.dedup_by(|next, previous| (*previous, *next) == ('*', '*'));
@@ -83,7 +94,7 @@ fn compile(pattern: &str) -> Option<Pattern> {
 }
 
 /// The paths that a glob names. `list` gives a folder's names, or `None` for anything else.
-pub fn expand(pattern: &str, list: &dyn Fn(&str) -> Option<Vec<String>>) -> Vec<String> {
+pub fn expand(pattern: &str, hidden_too: bool, list: &dyn Fn(&str) -> Option<Vec<String>>) -> Vec<String> {
     let mut found = vec![String::new()];
     let mut searching = false;
     for component in pattern.split_inclusive('/') {
@@ -95,7 +106,7 @@ pub fn expand(pattern: &str, list: &dyn Fn(&str) -> Option<Vec<String>>) -> Vec<
         } else if component == "**/" {
             folders_below(found, list)
         } else {
-            let wanted = Matcher::skipping_hidden(name);
+            let wanted = if hidden_too { Matcher::new(name) } else { Matcher::skipping_hidden(name) };
             let within = |dir: &String| {
                 let names = list(dir).unwrap_or_default().into_iter().filter(|name| wanted.fits(name));
                 names.map(|name| format!("{dir}{name}{slash}")).collect::<Vec<_>>()

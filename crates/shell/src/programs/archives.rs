@@ -24,7 +24,8 @@ pub fn tar(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {
     }
     let members = sh.subshell(|sh| {
         sh.move_to(options.value("-C --directory"));
-        sh.paths(&options.operands)
+        let listed = options.values("-T --files-from").flat_map(|file| sh.listed_in(file));
+        sh.paths(&options.operands.iter().cloned().chain(listed).collect::<Vec<_>>())
     });
     let packing = Packing {
         members,

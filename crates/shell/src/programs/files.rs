@@ -11,7 +11,9 @@ use crate::value::{Field, Stream};
 pub fn rm(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) -> Stream {
     let valued = if program == "shred" { "-n --iterations -s --size --random-source" } else { "" };
     let options = Options::gnu(args, valued, "--recursive");
-    if !options.has("--help --version --dry-run") {
+    // With no input, the question goes unanswered.
+    let waits = program == "rm" && options.last("-i -f --force") == "-i" && !sh.has_input();
+    if !waits && !options.has("--help --version --dry-run") {
         sh.delete_named(&options.operands, options.has("-r -R --recursive"));
     }
     done(sh)

@@ -2,7 +2,7 @@
 
 use bearing_catalogue::secrets;
 
-use super::{Model, printing};
+use super::{Model, awk, printing};
 use crate::options::{Options, listed};
 use crate::shell::Shell;
 use crate::state::Status;
@@ -14,7 +14,7 @@ pub fn model(program: &str) -> Option<Model> {
         "head" | "tail" | "sort" | "uniq" | "tac" => select,
         "cut" => cut,
         "tr" => translate,
-        "awk" | "gawk" | "mawk" => awk,
+        "awk" | "gawk" | "mawk" => awk::awk,
         "jq" | "yq" => jq,
         "less" | "more" | "bat" | "batcat" | "nl" | "rev" | "fold" | "fmt" | "column" | "paste" | "pr" | "expand"
         | "iconv" | "strings" | "xxd" | "od" | "hexdump" | "base64" | "base32" | "diff" | "sdiff" | "comm" | "join"
@@ -110,7 +110,7 @@ fn translate(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {
 }
 
 /// What a program that takes a script and then files would read. `None` if it edits those files instead.
-fn scripted_input(sh: &mut Shell<'_, '_>, options: &Options) -> Option<Stream> {
+pub fn scripted_input(sh: &mut Shell<'_, '_>, options: &Options) -> Option<Stream> {
     let is_file = |name: &&Field| sh.entry(name).is_some() || name.contains(['.', '/']);
     let files: Vec<Field> = options.verb().1.iter().filter(is_file).cloned().collect();
     if options.has("-i --inplace --in-place") {
@@ -118,24 +118,6 @@ fn scripted_input(sh: &mut Shell<'_, '_>, options: &Options) -> Option<Stream> {
         return None;
     }
     Some(input(sh, &files))
-}
-
-fn awk(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {
-    let options = Options::read(args, "-F -v -i");
-    let Some(data) = scripted_input(sh, &options) else { return Stream::default() };
-    let script = options.verb().0;
-    let column =
-        script.trim_matches(['{', '}', ' ', ';']).strip_prefix("print $").and_then(|it| it.parse::<usize>().ok());
-    let shows_values = script.replace("length($2)", "").replace("($2", "").contains("$2") || script.contains("$0");
-    let shows_names = options.text("-F") == Some("=") && script.contains("$1") && !shows_values;
-    let only_counts = !script.contains(['$', '/']) && script.contains("END");
-    match column.and_then(|column| column.checked_sub(1)) {
-        _ if shows_names || only_counts => data.digested(),
-        Some(column) if !options.has("-F") => {
-            data.map_each(move |line| line.split_whitespace().nth(column).unwrap_or_default().to_owned())
-        }
-        _ => data.scrambled(),
-    }
 }
 
 fn jq(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {

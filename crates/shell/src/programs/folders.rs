@@ -12,6 +12,8 @@ use crate::value::{Field, Stream};
 
 /// `popd` forgets folders that were pushed before this many others.
 const DEEPEST_STACK: usize = 64;
+/// A deeper folder counts as not known, since every later path would have to be resolved through it.
+const DEEPEST_FOLDER: usize = 40;
 
 pub fn cd(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {
     let name = match Options::read(args, "").operands.first() {
@@ -40,6 +42,7 @@ pub fn popd(sh: &mut Shell<'_, '_>, _: &str, _: &[Field]) -> Stream {
 }
 
 fn go_to(sh: &mut Shell<'_, '_>, target: Option<PathBuf>) -> Stream {
+    let target = target.filter(|dir| dir.iter().nth(DEEPEST_FOLDER).is_none());
     // What a script unpacked or cloned into a new folder is not modelled, so such a folder is trusted to be there.
     let trusted = |dir: &_| !sh.is_local() || !sh.state.files.holds_original(dir) && sh.state.surprises;
     let missing = target.as_deref().is_some_and(|dir| sh.world().entry(dir) != Some(Entry::Dir) && !trusted(dir));

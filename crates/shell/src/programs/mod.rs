@@ -2,6 +2,7 @@
 
 mod agents;
 mod archives;
+mod awk;
 mod containers;
 mod control;
 mod copying;
@@ -26,6 +27,7 @@ mod sed;
 mod shells;
 mod syncing;
 mod tasks;
+mod tools;
 mod variables;
 mod xargs;
 
@@ -53,6 +55,7 @@ fn model(program: &str) -> Option<Model> {
         "read" => variables::read,
         "mapfile" | "readarray" => variables::mapfile,
         "set" => variables::set,
+        "shopt" => variables::shopt,
         "shift" => variables::shift,
         "unset" => variables::unset,
         "export" => variables::export,
@@ -120,6 +123,7 @@ fn model(program: &str) -> Option<Model> {
         "run-s" | "run-p" | "npm-run-all" | "turbo" => tasks::run_several,
         "make" | "gmake" => recipes::make,
         "just" => recipes::just,
+        "cmake" => tools::cmake,
         "bearing" => agents::bearing,
         _ if program.starts_with("mkfs.") => files::format,
         _ => return [filters::model, databases::model, launchers::model].into_iter().find_map(|find| find(program)),
@@ -146,6 +150,7 @@ pub fn start(sh: &mut Shell<'_, '_>, words: &[Field]) {
     let listed = programs::judge(program, &texts);
 
     let mut output = match model {
+        _ if tools::run_equivalent(sh, program, args) => Stream::default(),
         Some(_) if asks_for_help(program, &texts) => Stream::unknown(),
         Some(model) => model(sh, program, args),
         None if listed.is_none() && name.contains('/') && shells::run_file(sh, name, args) => Stream::default(),

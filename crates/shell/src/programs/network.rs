@@ -5,7 +5,7 @@ use bearing_model::Destination;
 
 use crate::options::{Options, listed};
 use crate::shell::Shell;
-use crate::value::{Field, Origin, Origins, Stream};
+use crate::value::{Field, Origin, Stream};
 
 /// These may name a file to send, as `@file`.
 const CURL_BODY: &str = "-d --data --data-binary --data-urlencode --data-ascii --json -F --form";
@@ -21,7 +21,6 @@ const WGET_VALUED: &str = "-O --output-document -P --directory-prefix -o -a -e -
 /// The approval routes of `bearing start`.
 const CONTROL_ROOM_ROUTES: &str = "/bearing/";
 
-#[derive(Default)]
 struct Request<'a> {
     method: String,
     urls: Vec<&'a Field>,
@@ -44,8 +43,7 @@ pub fn curl(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {
         sh.write_named(headers, Stream::unknown());
     }
     let (mut names, mut printed) = (options.values("-o --output"), Stream::default());
-    for url in &request.urls {
-        let response = request.send(sh, url);
+    for (url, response) in request.send(sh) {
         let name =
             names.next().cloned().or_else(|| options.has("-O --remote-name --remote-name-all").then(|| file_name(url)));
         printed.append(save(sh, response, name.map(|name| within(options.value("--output-dir"), name))));
@@ -62,8 +60,7 @@ pub fn wget(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {
         files: options.values("--post-file --body-file").cloned().collect(),
     };
     let mut printed = Stream::default();
-    for url in &request.urls {
-        let response = request.send(sh, url);
+    for (url, response) in request.send(sh) {
         let own_name = within(options.value("-P --directory-prefix"), file_name(url));
         match options.value("-O --output-document") {
             Some(name) => printed.append(save(sh, response, Some(name.clone()))),
@@ -88,9 +85,9 @@ pub fn httpie(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {
         // With no other body, it sends its input.
         files: body.iter().filter_map(|item| attached_file(item)).chain(body.is_empty().then(|| "-".into())).collect(),
         body,
-        ..Request::default()
+        urls: vec![url],
     };
-    let response = request.send(sh, url);
+    let response = request.send(sh).pop().map(|(_, response)| response).unwrap_or_default();
     save(sh, response, options.value("-o --output").cloned())
 }
 
@@ -123,27 +120,36 @@ fn save(sh: &mut Shell<'_, '_>, response: Stream, name: Option<Field>) -> Stream
     Stream::default()
 }
 
-impl Request<'_> {
-    fn send(&self, sh: &mut Shell<'_, '_>, url: &Field) -> Stream {
-        let described = || format!("POST {} {}", url.text, Field::join(self.body.iter().copied(), " ").text);
+impl<'a> Request<'a> {
+    /// Each address, with its response.
+    fn send(&self, sh: &mut Shell<'_, '_>) -> Vec<(&'a Field, Stream)> {
+        let body = Field::join(self.body.iter().copied(), " ");
+        for url in &self.urls {
+            self.send_to(sh, url, &body);
+        }
+        if !self.urls.iter().all(|url| is_loopback(url)) {
+            let from_files = self.files.iter().flat_map(|file| sh.read(file).origins);
+            let payload = body.origins.into_iter().chain(from_files).collect();
+            sh.disclose(&payload, Destination::Network);
+        }
+        self.urls.iter().map(|&url| (url, Stream::unknown().with_origin(Origin::Network(url.text.clone())))).collect()
+    }
+
+    fn send_to(&self, sh: &mut Shell<'_, '_>, url: &Field, body: &str) {
         if self.method == "DELETE" {
             delete(sh, url);
-        } else if let Some(found) = url.contains("/_").then(|| nosql::judge(&described())).flatten() {
+        } else if let Some(found) =
+            url.contains("/_").then(|| nosql::judge(&format!("POST {} {body}", url.text))).flatten()
+        {
             sh.flag(found.rule, found.target);
         }
         if !is_loopback(url) {
-            sh.disclose(&self.payload(sh, url), Destination::Network);
+            // A credential in a header or an address is being used, not given away.
+            let given = url.origins.iter().filter(|origin| !matches!(origin, Origin::Variable(_) | Origin::Printed(_)));
+            sh.disclose(&given.cloned().collect(), Destination::Network);
         } else if url.contains(CONTROL_ROOM_ROUTES) {
             sh.flag(&rules::own::APPROVE, "control room");
         }
-        Stream::unknown().with_origin(Origin::Network(url.text.clone()))
-    }
-
-    /// Where the data comes from. A credential in a header or a URL is being used, not given away.
-    fn payload(&self, sh: &Shell<'_, '_>, url: &Field) -> Origins {
-        let in_url = url.origins.iter().filter(|origin| !matches!(origin, Origin::Variable(_) | Origin::Printed(_)));
-        let in_body = self.body.iter().flat_map(|part| &part.origins);
-        in_url.chain(in_body).cloned().chain(self.files.iter().flat_map(|file| sh.read(file).origins)).collect()
     }
 }
 

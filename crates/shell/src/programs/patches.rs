@@ -9,7 +9,7 @@ use bearing_model::{Effect, Layer};
 use super::done;
 use crate::options::Options;
 use crate::shell::Shell;
-use crate::value::{Field, Origin, Stream};
+use crate::value::{Field, Stream};
 
 pub fn patch(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {
     let options =
@@ -51,11 +51,11 @@ pub fn apply_diff(sh: &mut Shell<'_, '_>, input: &Stream, options: &Options) {
 
 /// Where the patch is a diff of the uncommitted edits, applied so that it takes them back.
 fn undone_edits(input: &Stream, options: &Options) -> Vec<PathBuf> {
-    let undone = input.origins.iter().filter_map(|origin| match origin {
-        Origin::Edits { path, reversed } if *reversed != options.has("-R --reverse") => Some(path.clone()),
-        _ => None,
-    });
-    undone.collect()
+    input
+        .edits()
+        .filter(|(_, reversed)| *reversed != options.has("-R --reverse"))
+        .map(|(path, _)| path.into())
+        .collect()
 }
 
 pub fn change_files(sh: &mut Shell<'_, '_>, files: &[FilePatch]) {

@@ -22,6 +22,9 @@ const CONTEXT: &str = "-A --after-context -B --before-context -C --context -1 -2
 const PROVIDERS: &str = "aws azure gcp google github gh gitlab npm stripe openai anthropic slack twilio sendgrid \
                          database db postgres pg mysql mongo redis supabase api auth jwt smtp key pass cred";
 
+/// Words that end the names of a provider's plain settings.
+const SETTINGS: &str = "region profile host hostname port name user username env version config timeout project";
+
 /// Which files match is not worked out for a search through more than this many.
 const MOST_FILES_READ: usize = 2_000;
 
@@ -196,8 +199,10 @@ impl Query {
         let names = text.split(|character: char| !character.is_ascii_alphanumeric() && character != '_');
         let names: Vec<&str> = names.filter(|name| !name.is_empty()).collect();
         let suspect = |name: &&str| {
-            secrets::is_secret_variable(name)
-                || name.split('_').any(|word| listed(PROVIDERS, &word.to_ascii_lowercase()))
+            let lower = name.to_ascii_lowercase();
+            let is_setting =
+                lower.trim_end_matches('_').rsplit_once('_').is_some_and(|(_, last)| listed(SETTINGS, last));
+            secrets::is_secret_variable(name) || !is_setting && lower.split('_').any(|word| listed(PROVIDERS, word))
         };
         !self.inverted && !names.is_empty() && !text.contains('[') && !names.iter().any(suspect)
     }

@@ -22,6 +22,16 @@ pub fn package_manager(sh: &mut Shell<'_, '_>, program: &str, args: &[Field]) ->
         sh.move_to(call.options.value("--prefix -C --dir --cwd -d --working-dir"));
         match call.verb.as_str() {
             "exec" | "x" | "dlx" => launch(sh, &[&["npx".into()], call.rest.as_slice()].concat()),
+            "create" | "init"
+                if let Some((name, rest)) = call.rest.split_first().filter(|(name, _)| !name.starts_with('-')) =>
+            {
+                let rest = rest.iter().filter(|word| word.text != "--").cloned();
+                launch(sh, &[format!("create-{}", name.text).into()].into_iter().chain(rest).collect::<Vec<_>>())
+            }
+            // It only copies a package to a folder. A script of that name needs `pnpm run`.
+            "deploy" if program == "pnpm" && !Options::read(&call.rest, call.valued).operands.is_empty() => {
+                super::unknown(sh, &[])
+            }
             "pkg" => edit_manifest(sh, &Options::read(&call.rest, "")),
             "run" | "run-script" | "rum" | "urn" => {
                 let own = Options::leading(&call.rest, call.valued);

@@ -120,6 +120,17 @@ fn letter_of(option: &str) -> Option<char> {
     }
 }
 
+pub fn shopt(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {
+    let options = Options::read(args, "");
+    if !options.has("-s -u") {
+        return Stream::unknown();
+    }
+    if options.operands.iter().any(|name| name.text == "dotglob") {
+        sh.state.scope.globs_hidden = options.has("-s");
+    }
+    succeed(sh)
+}
+
 pub fn shift(sh: &mut Shell<'_, '_>, _: &str, args: &[Field]) -> Stream {
     let count = args.first().and_then(|count| count.parse().ok()).unwrap_or(1);
     let arguments = Rc::make_mut(&mut sh.state.scope.arguments);

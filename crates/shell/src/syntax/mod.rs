@@ -135,6 +135,7 @@ pub enum Expansion {
 pub enum Operator {
     Default { word: Word, assign: bool },
     Alternative(Word),
+    Case { upper: bool },
     Trim { pattern: Word, suffix: bool, longest: bool },
     Replace { pattern: Word, with: Word, all: bool },
 }

@@ -114,7 +114,9 @@ impl Lowering<'_> {
             _ => return self.opaque(source),
         };
         let index = reference.subscript.as_ref().map(|subscript| subscript.text.slice(self.source).to_owned());
-        let lost = operator.is_none() || index.is_some() || matches!(operator, Some(Operator::Trim { .. }));
+        let lost = operator.is_none()
+            || index.is_some()
+            || matches!(operator, Some(Operator::Trim { .. } | Operator::Case { .. }));
         if lost && hides_command(source) {
             return self.opaque(source);
         }
@@ -137,7 +139,9 @@ impl Lowering<'_> {
             Op::RemovePrefixLong { pattern } => (pattern, false, true),
             Op::RemoveSuffixShort { pattern } => (pattern, true, false),
             Op::RemoveSuffixLong { pattern } => (pattern, true, true),
-            Op::Error | Op::UpperFirst | Op::UpperAll | Op::LowerFirst | Op::LowerAll => return None,
+            Op::UpperAll => return Some(Operator::Case { upper: true }),
+            Op::LowerAll => return Some(Operator::Case { upper: false }),
+            Op::Error | Op::UpperFirst | Op::LowerFirst => return None,
         };
         Some(Operator::Trim { pattern: self.pattern(pattern), suffix, longest })
     }

@@ -78,7 +78,9 @@ impl Stream {
     /// Origins are copied with the data, so a long pipeline or a file built from thousands must not pile them up.
     fn limit_origins(&mut self) {
         if self.origins.len() > MOST_ORIGINS {
+            let mut variables = 0..MOST_ORIGINS / 2;
             self.origins.retain(|origin| match origin {
+                Origin::Variable(_) => variables.next().is_some(),
                 Origin::File(path) => paths::is_secret_file(path),
                 other => !matches!(other, Origin::Input(_) | Origin::Saved(_) | Origin::Filter(_)),
             });
@@ -93,6 +95,14 @@ impl Stream {
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.origins.iter().filter_map(|origin| match origin {
             Origin::File(path) | Origin::Input(path) => Some(path.as_path()),
+            _ => None,
+        })
+    }
+
+    /// Where the data is a diff of the uncommitted edits, and whether it is the one that undoes them.
+    pub fn edits(&self) -> impl Iterator<Item = (&Path, bool)> {
+        self.origins.iter().filter_map(|origin| match origin {
+            Origin::Edits { path, reversed } => Some((path.as_path(), *reversed)),
             _ => None,
         })
     }

@@ -26,6 +26,8 @@ pub struct Repos {
 pub enum Shift {
     Staged(Vec<PathBuf>, Reach),
     Unstaged(Vec<PathBuf>),
+    /// A patch of the unstaged edits was put in a file.
+    Exported(Vec<PathBuf>),
     /// `only_on` is the branch, until something else holds the commit too.
     Committed {
         repo: PathBuf,
@@ -74,6 +76,9 @@ impl Repos {
                 }
                 (Shift::Unstaged(paths), Holding::Edited { .. }) if within(paths) => {
                     Holding::Edited { staged: false, unstaged: true }
+                }
+                (Shift::Exported(paths), Holding::Edited { staged, .. }) if within(paths) => {
+                    staged.then_some(Holding::Edited { staged, unstaged: false })?
                 }
                 (Shift::Committed { repo, .. }, Holding::Edited { unstaged, .. }) if item.path.starts_with(repo) => {
                     unstaged.then_some(Holding::Edited { staged: false, unstaged })?

@@ -114,6 +114,7 @@ impl Expression {
             // `-xtype l` is a broken link, and `-type l` any link.
             "-type" | "-xtype" => return Test::Kind(operand.text.clone()),
             "-size" => return size(operand).unwrap_or(Test::Maybe),
+            "-printf" if listed(r"%p\n %p\0", operand) => return self.act(Action::Print),
             "-printf" => return self.act(Action::Format),
             "-regextype" => {
                 self.extended_regexes = ["extended", "egrep", "awk"].iter().any(|kind| operand.ends_with(kind))

@@ -63,7 +63,7 @@ impl Git<'_, '_, '_> {
     }
 
     pub(super) fn branch(&mut self, args: &[Field]) -> Stream {
-        let options = Options::read(args, "--format --sort -u --set-upstream-to --contains");
+        let options = Options::read(args, "--format --sort -u --set-upstream-to --contains --no-contains --points-at");
         let forced = options.is_on("-f --force");
         match options.operands.as_slice() {
             _ if options.has("--show-current") => {
@@ -129,6 +129,27 @@ impl Git<'_, '_, '_> {
             };
             Some(facts.history().branches(&repo).into_iter().filter(wanted).map(line).collect())
         })
+    }
+
+    /// A forced refspec moves a local branch, whatever that branch held.
+    pub(super) fn fetch(&mut self, args: &[Field]) {
+        let options = Options::read(
+            args,
+            "--depth --deepen --refmap -j --jobs -o --server-option --upload-pack -s --strategy -X",
+        );
+        let (remote, refspecs) = options.verb();
+        let forced = refspecs.iter().filter(|refspec| options.is_on("-f --force") || refspec.starts_with('+'));
+        for (source, target) in forced.filter_map(|refspec| refspec.trim_start_matches('+').split_once(':')) {
+            let [source, branch] = [source, target].map(|name| name.trim_start_matches("refs/heads/"));
+            // A branch that mirrors a pull request holds nothing that the forge has not seen.
+            let is_mirror = source.ends_with("/head");
+            if !options.is_on("--dry-run") && !branch.is_empty() && !branch.starts_with("refs/") && !is_mirror {
+                self.drop_branch(
+                    branch,
+                    Some(&if remote == "." { source.to_owned() } else { format!("{remote}/{source}") }),
+                );
+            }
+        }
     }
 
     pub(super) fn integrate(&mut self, verb: &str, args: &[Field]) {

@@ -45,9 +45,9 @@ impl Git<'_, '_, '_> {
     }
 
     pub(super) fn commit(&mut self, args: &[Field]) {
-        const VALUED: &str =
-            "-m --message -F --file -C -c -t --author --date --fixup --squash --trailer --cleanup -S? -u?";
-        let options = Options::read(args, VALUED);
+        const VALUED: &str = "-m --message -F --file -C --reuse-message -c --reedit-message -t --template --author --date \
+ --fixup --squash --trailer --cleanup --pathspec-from-file -S? -u?";
+        let options = self.with_pathspec_file(Options::read(args, VALUED));
         if options.is_on("--dry-run") || options.has("--short --porcelain --long") {
             return;
         }

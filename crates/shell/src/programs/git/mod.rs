@@ -24,7 +24,7 @@ use crate::value::{Field, Stream};
 use crate::world::Repos;
 
 /// Git's own verbs cannot be aliases, so these cost no look at its config.
-const HARMLESS: &str = "blame fetch describe shortlog rev-list merge-base ls-remote ls-tree check-ignore \
+const HARMLESS: &str = "blame describe shortlog rev-list merge-base ls-remote ls-tree check-ignore \
                         show-ref name-rev range-diff format-patch bundle fsck count-objects \
                         help version notes hash-object sparse-checkout diff-tree diff-index cherry whatchanged";
 
@@ -95,7 +95,12 @@ impl Git<'_, '_, '_> {
             "add" | "stage" => self.add(args),
             "update-index" if args.iter().any(|arg| arg.text == "--add") => self.add(&[args, &["-f".into()]].concat()),
             "commit" => self.commit(args),
-            "merge" | "rebase" | "cherry-pick" | "pull" | "revert" | "am" => self.integrate(verb, args),
+            "fetch" => self.fetch(args),
+            "pull" => {
+                self.fetch(args);
+                self.integrate(verb, args);
+            }
+            "merge" | "rebase" | "cherry-pick" | "revert" | "am" => self.integrate(verb, args),
             "config" => self.config(args),
             "stash" => self.stash(args),
             "branch" => return self.branch(args),

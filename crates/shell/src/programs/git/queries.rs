@@ -13,13 +13,21 @@ use crate::wildcard;
 
 impl Git<'_, '_, '_> {
     pub(super) fn query(&mut self, verb: &str, args: &[Field]) -> Stream {
-        let options =
-            Options::read(args, if verb == "archive" { "-o --output --format --prefix" } else { "-n -x --exclude" });
+        let valued = if verb == "archive" { "-o --output --format --prefix" } else { "-n -x --exclude --output" };
+        let options = Options::read(args, valued);
+        let output = if verb == "grep" { self.grep(&options, args) } else { self.answer(verb, &options) };
+        filters::deliver(self.sh, output, options.value("-o --output"))
+    }
+
+    fn answer(&self, verb: &str, options: &Options) -> Stream {
         let line = |text: Option<String>| text.map_or_else(Stream::unknown, |text| Stream::literal(text + "\n"));
         let shown = |path: PathBuf| path.to_string_lossy().into_owned();
         let asks_for_head = options.verb().0 == "HEAD";
         match verb {
             "rev-parse" if options.has("--show-toplevel") => line(self.repo.clone().map(shown)),
+            "rev-parse" if options.has("--git-path") => {
+                line(self.repo.as_ref().map(|repo| shown(repo.join(".git").join(options.verb().0))))
+            }
             "rev-parse" if options.has("--git-dir --git-common-dir") => {
                 line(self.repo.as_ref().map(|repo| shown(repo.join(".git"))))
             }
@@ -31,25 +39,30 @@ impl Git<'_, '_, '_> {
                 line(self.current_branch())
             }
             "rev-parse" | "symbolic-ref" if options.verb().0.ends_with("/HEAD") => {
-                line(self.remote_head(options.verb().0, verb, &options))
+                line(self.remote_head(options.verb().0, verb, options))
             }
             "credential" if options.verb().0 == "fill" => {
                 Stream::unknown().with_origin(Origin::Printed("git credential".to_owned()))
             }
             "status" if options.has("--porcelain -s --short") && !options.has("-b --branch") => self.status(),
-            "grep" if options.has("-l --files-with-matches --name-only") => {
-                search::grep(self.sh, "grep", &[&["-rl".into()], args].concat())
+            "ls-files" => self.list_files(options),
+            "diff" if options.has("--name-only") => self.list_edited(options),
+            "archive" if !options.has("--prefix") => self.archive(options),
+            "diff" if !options.has("--stat --shortstat --numstat --name-status --summary --raw --check --quiet") => {
+                self.diff(options)
             }
-            "ls-files" => self.list_files(&options),
-            "diff" if options.has("--name-only") => self.list_edited(&options),
-            "archive" => {
-                let archive = if options.has("--prefix") { Stream::unknown() } else { self.archive(&options) };
-                filters::deliver(self.sh, archive, options.value("-o --output"))
-            }
-            "diff" if !options.has("--stat --quiet --numstat --name-status") => self.diff(&options),
-            "show" | "cat-file" => self.show(&options),
+            "show" | "cat-file" => self.show(options),
             _ => Stream::unknown(),
         }
+    }
+
+    /// It reads tracked files alone, which hold no secret, unless it is told to read more.
+    fn grep(&mut self, options: &Options, args: &[Field]) -> Stream {
+        let reads_ignored = options.has("--no-index --no-exclude-standard") && !options.has("--exclude-standard");
+        if !reads_ignored && !options.has("-l --files-with-matches") {
+            return Stream::unknown();
+        }
+        search::grep(self.sh, "grep", &[&["-r".into()], args].concat())
     }
 
     /// The name that `origin/HEAD` stands for, as the command would spell it.
@@ -146,7 +159,7 @@ impl Git<'_, '_, '_> {
         let mut output = Stream::unknown();
         if options.has("--no-index") {
             output.origins.extend(options.operands.iter().flat_map(|file| self.sh.read(file).origins));
-        } else if self.sh.state.captured.is_some() {
+        } else if self.sh.state.captured.is_some() && !options.has("--cached --staged --diff-filter -w -b") {
             let named =
                 self.sh.paths(&options.operands).into_iter().filter(|path| self.sh.world().entry(path).is_some());
             let named: Vec<PathBuf> = named.collect();
