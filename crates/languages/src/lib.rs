@@ -3,3 +3,8 @@
 pub mod code;
 pub mod patch;
 pub mod recipes;
+
+/// The text as one word of shell code.
+fn single_quoted(text: &str) -> String {
+    format!("'{}'", text.replace('\'', r"'\''"))
+}

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Fuel, MAX_DEPTH, UNKNOWN, command, joined_lines};
+use crate::single_quoted;
 
 type Scope<'a> = BTreeMap<&'a str, String>;
 
@@ -154,7 +155,7 @@ impl<'a> Plan<'a> {
     fn add_body(&mut self, recipe: &Recipe<'a>, scope: &Scope<'a>) {
         let exported = recipe.parameters.iter().filter(|parameter| parameter.exported);
         let export = |parameter: &Parameter<'_>| {
-            Some(format!("export {}='{}'; ", parameter.name, scope.get(parameter.name)?.replace('\'', r"'\''")))
+            Some(format!("export {}={}; ", parameter.name, single_quoted(scope.get(parameter.name)?)))
         };
         let exports: String = exported.filter_map(export).collect();
         let indent = recipe.body.first().map_or(0, |line| line.len() - line.trim_start().len());
@@ -217,7 +218,7 @@ impl<'a> Plan<'a> {
         let arguments: Vec<_> = pieces(arguments, |c| c == ',').iter().map(|text| self.evaluate(text, scope)).collect();
         Some(match (function, arguments.as_slice()) {
             ("" | "clean" | "absolute_path", [value]) => value.clone(),
-            ("quote", [value]) => format!("'{}'", value.replace('\'', r"'\''")),
+            ("quote", [value]) => single_quoted(value),
             ("env" | "env_var", [name]) => format!("${{{name}}}"),
             ("env" | "env_var_or_default", [name, default]) => format!("${{{name}:-{default}}}"),
             ("justfile_directory" | "justfile_dir" | "source_directory", []) => "${PWD}".to_owned(),

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use crate::single_quoted;
+
 /// Each script's shell code by its name. A file that is not JSON has none.
 pub fn package_scripts(json: &str) -> BTreeMap<String, String> {
     let json = without_comments(json.trim_start_matches('\u{feff}'));
@@ -25,7 +27,7 @@ fn shell_code(script: &Value) -> String {
         Value::Array(lines) => lines.iter().map(shell_code).collect::<Vec<_>>().join("\n"),
         Value::Object(task) => {
             let needed = task.get("dependencies").and_then(Value::as_array).into_iter().flatten();
-            let needed = needed.filter_map(Value::as_str).map(|name| format!("deno task '{}'", name.replace('\'', "")));
+            let needed = needed.filter_map(Value::as_str).map(|name| format!("deno task {}", single_quoted(name)));
             needed.chain(task.get("command").map(shell_code)).collect::<Vec<_>>().join("\n")
         }
         _ => String::new(),

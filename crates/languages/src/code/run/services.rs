@@ -3,6 +3,7 @@
 use super::Machine;
 use super::value::{Arguments, Value};
 use crate::code::{Language, Op, Part, Word};
+use crate::single_quoted;
 
 const SQL_VERBS: [&str; 13] = [
     "alter", "begin", "create", "delete", "drop", "grant", "insert", "pragma", "revoke", "set", "truncate", "update",
@@ -53,7 +54,7 @@ impl<'a> Machine<'a> {
 
 fn quoted(word: Word) -> Word {
     let quote = |part| match part {
-        Part::Text(text) => Part::Text(format!("'{}'", text.replace('\'', r"'\''"))),
+        Part::Text(text) => Part::Text(single_quoted(&text)),
         other => other,
     };
     Word(word.0.into_iter().map(quote).collect())
