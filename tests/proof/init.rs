@@ -92,6 +92,33 @@ fn every_ecosystem() {
 }
 
 #[test]
+fn a_script_that_another_check_runs_is_not_run_twice() {
+    const NPM: &str = "package-lock.json";
+    const BOTH: &[&str] = &["test: npm test", "lint: npm run lint"];
+    for (scripts, lock, expected) in [
+        (r#""pretest": "npm run -s docs && npm run --silent lint", "test": "tape""#, NPM, &BOTH[..1]),
+        (r#""test": "npm run unit", "unit": "tape", "postunit": "npm run lint""#, NPM, &BOTH[..1]),
+        (r#""test": "tape", "check": "run-s lint test""#, NPM, &["check: npm run check"]),
+        (r#""test": "npm run lint || true && tape""#, NPM, BOTH),
+        (r#""test": "npm run lint -- src && tape""#, NPM, BOTH),
+        (r#""test": "tape && cd docs && npm run lint""#, NPM, BOTH),
+        (r#""pretest": "yarn lint", "test": "tape""#, "yarn.lock", &["test: yarn test", "lint: yarn run lint"]),
+    ] {
+        let manifest = format!(r#"{{"scripts": {{"lint": "eslint .", {scripts}}}}}"#);
+        assert_all(&[(&[("package.json", &manifest), (lock, "")], expected)]);
+    }
+}
+
+#[test]
+fn a_python_tool_without_a_lock_file_gives_way_to_the_projects_environment() {
+    let (manifest, venv) = (("pyproject.toml", "[tool.poetry]\n[tool.pytest]"), (".venv/bin/python", ""));
+    assert_all(&[
+        (&[manifest, venv], &["test: .venv/bin/python -m pytest"]),
+        (&[manifest, venv, ("poetry.lock", "")], &["test: poetry run python -m pytest"]),
+    ]);
+}
+
+#[test]
 fn workspaces_and_sub_projects() {
     let fanned_out = r#"{"workspaces": ["a"], "scripts": {"test": "turbo run test"}}"#;
     assert_all(&[

@@ -1,5 +1,6 @@
 //! `package.json`, under npm, pnpm, yarn or bun.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -35,6 +36,8 @@ pub fn tasks(folder: Folder) -> Vec<Task> {
     let root = workspace_root(folder).map(|root| root.json(MANIFEST)).unwrap_or_default();
     let first = |names: &[&'static str]| names.iter().find_map(|name| Some((*name, script(&manifest, name)?)));
     let mut scripts: Vec<_> = SCRIPTS.iter().filter_map(|(kind, names)| Some((*kind, first(names)?))).collect();
+    let chosen: Vec<_> = scripts.iter().map(|(_, (name, _))| *name).collect();
+    scripts.retain(|(_, (name, _))| !chosen.iter().any(|other| runs(&manifest, manager, other).contains(name)));
     let needs_runner = manager == "bun" && !is_workspace(folder) && scripts.iter().all(|(kind, _)| *kind != "test");
     let runner = (needs_runner && folder.below().any(is_bun_test)).then(|| Task::new("test", "bun test"));
     // With nothing better, a build at least shows that the code compiles.
@@ -44,6 +47,30 @@ pub fn tasks(folder: Folder) -> Vec<Task> {
     let is_run_from_root = |name| script(&root, name).is_some_and(|text| has_word(text, &FANS_OUT));
     let own = scripts.into_iter().filter(|(_, (name, _))| !is_run_from_root(name));
     runner.into_iter().chain(own.map(|(kind, (name, text))| Task::new(kind, command(manager, name, text)))).collect()
+}
+
+/// The other scripts that must pass for this one to pass, through `npm run` or as its `pre` and `post` scripts.
+fn runs<'a>(manifest: &'a Value, manager: &str, name: &'a str) -> BTreeSet<&'a str> {
+    let (mut found, mut unread) = (BTreeSet::new(), vec![name]);
+    // Yarn has not run them since version 2.
+    let prefixes: &[&str] = if manager == "yarn" { &[""] } else { &["pre", "", "post"] };
+    while let Some(next) = unread.pop() {
+        let texts = prefixes.iter().filter_map(|prefix| script(manifest, &format!("{prefix}{next}")));
+        let chains = texts.filter(|text| !text.replace("&&", "").contains(['|', ';', '&']) && !has_word(text, &["cd"]));
+        let called = chains.flat_map(|text| text.split("&&")).flat_map(scripts_called);
+        unread.extend(called.filter(|called| *called != name && found.insert(*called)));
+    }
+    found
+}
+
+/// With more arguments, a script may check less than it does by itself.
+fn scripts_called(command: &str) -> Vec<&str> {
+    let words: Vec<_> = command.split_whitespace().filter(|word| !["-s", "--silent"].contains(word)).collect();
+    match words.as_slice() {
+        ["npm" | "pnpm" | "yarn" | "bun", "run" | "run-script", name] | ["npm" | "pnpm" | "yarn", name] => vec![name],
+        ["run-s" | "run-p" | "npm-run-all", names @ ..] => names.to_vec(),
+        _ => Vec::new(),
+    }
 }
 
 fn is_bun_test(file: &Path) -> bool {

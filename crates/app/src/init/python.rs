@@ -89,17 +89,19 @@ fn is_test_file(file: &Path) -> bool {
 fn interpreter(folder: Folder) -> String {
     const TOOLS: [(&str, &str); 4] =
         [("uv", "uv.lock"), ("poetry", "poetry.lock"), ("pdm", "pdm.lock"), ("pipenv", "Pipfile")];
+    let has_venv = folder.has(".venv/bin/python");
     let tool = folder.upwards().find_map(|at| {
         let settings = at.text(PYPROJECT);
-        TOOLS.iter().find(|(tool, file)| {
-            at.has(file) || settings.contains(&format!("[tool.{tool}")) || settings.contains(&format!("\"{tool}_build"))
-        })
+        // With no lock file, the tool may only build the package, and need not be installed.
+        let is_named =
+            |tool| settings.contains(&format!("[tool.{tool}")) || settings.contains(&format!("\"{tool}_build"));
+        TOOLS.iter().find(|(tool, file)| at.has(file) || !has_venv && is_named(tool))
     });
     // `uv init` leaves no lock file until the first run.
     let is_new_uv_project = || folder.has(".python-version") && folder.text(PYPROJECT).contains("[project]");
     match tool {
         Some((tool, _)) => format!("{tool} run python"),
-        None if folder.has(".venv/bin/python") => ".venv/bin/python".to_owned(),
+        None if has_venv => ".venv/bin/python".to_owned(),
         None if is_new_uv_project() => "uv run python".to_owned(),
         None => "python3".to_owned(),
     }
