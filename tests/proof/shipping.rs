@@ -85,3 +85,23 @@ fn a_push_is_asked_about_while_failing_and_advised_while_unverified() {
         assert!(verdict == expected && said.contains(words), "{setup}; {command}: {verdict} {said}");
     }
 }
+
+#[test]
+fn checking_a_push_writes_nothing() {
+    let shop = project(CHECK);
+    shop.write("data.bin", vec![b'x'; 4 << 20]);
+    shop.sh("git switch -qc work; git remote add origin https://git.example.test/shop.git");
+    let listing = || shop.sh("find .. -type f | sort");
+    let before = listing();
+    // A file is remembered only once its times have settled, which a hook's first write shows.
+    eventually("a hook remember the hashes", || {
+        assert_has(says(&shop, &["check", "--", "git push origin work"], 0), &["has not run on"]);
+        assert_eq!(listing(), before);
+        judged(&shop, "git push origin work");
+        let is_remembered = listing().contains("hashes.json");
+        shop.sh("rm -r ../.local");
+        is_remembered
+    });
+    says(&shop, &["check", "--", "git push origin work"], 0);
+    assert_eq!(listing(), before);
+}

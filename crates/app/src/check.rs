@@ -1,4 +1,4 @@
-//! The guard's verdict on an action, with the effects behind it. Nothing is run and no decision is recorded.
+//! The guard's verdict on an action, with the effects behind it. Nothing is run or written.
 
 use std::path::{Path, PathBuf};
 
@@ -8,6 +8,7 @@ use bearing_hook::{Scene, judge};
 use bearing_model::{Action, Change, Content, Destination, Effect, Finding, Layer, Push, Verdict};
 use bearing_workspace::approvals::Approvals;
 use bearing_workspace::config::{self, Loaded, Loosening, Problem};
+use bearing_workspace::snapshot::Snapshot;
 use bearing_workspace::{Dirs, Disk, Project, log, resolved};
 use serde::Serialize;
 
@@ -40,7 +41,7 @@ pub fn check(cwd: &Path, dirs: Option<&Dirs>, action: &Action) -> Result<Checked
     let project = &Project::around(cwd);
     let Loaded { settings, problems, waiting } = config::load(project, dirs);
     let (cwd, disk) = (resolved(cwd), Disk::new(project, dirs));
-    let scene = Scene { cwd: &cwd, project, dirs, settings: &settings, disk: &disk };
+    let scene = Scene { cwd: &cwd, project, dirs, settings: &settings, disk: &disk, look: Snapshot::peek };
     let assessment = judge(scene, action, &mut |_| {});
     let approvals = dirs.map(|dirs| Approvals::load(project, dirs)).transpose()?.unwrap_or_default();
     let is_approved = |finding: &Finding| finding.verdict == Verdict::Ask && approvals.is_granted(finding, None);

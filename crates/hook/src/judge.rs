@@ -1,6 +1,6 @@
 //! The guard's verdict on an action, for the pre-tool hook and for `bearing check` alike.
 //!
-//! It records no decision. All that it writes is the push gate's cache of file hashes, in the state folder.
+//! It records no decision, and writes only what the scene's `look` does.
 
 use std::cmp::Reverse;
 use std::path::Path;
@@ -8,7 +8,11 @@ use std::path::Path;
 use bearing_model::config::Settings;
 use bearing_model::{Action, Finding, Verdict};
 use bearing_policy::{Assessment, Progress, assess};
-use bearing_workspace::{Dirs, Disk, Project};
+use bearing_workspace::snapshot::Snapshot;
+use bearing_workspace::{Dirs, Disk, Project, Result};
+
+/// How a gate sees a checkout's files: `Snapshot::take_in_hook`, or `Snapshot::peek` where nothing may be written.
+pub type Look = fn(&Project, &Dirs) -> Result<Snapshot>;
 
 /// Where an action would run.
 #[derive(Clone, Copy, Debug)]
@@ -19,6 +23,7 @@ pub struct Scene<'a> {
     pub dirs: Option<&'a Dirs>,
     pub settings: &'a Settings,
     pub disk: &'a Disk,
+    pub look: Look,
 }
 
 /// The findings are the strictest first. Approvals are not applied.

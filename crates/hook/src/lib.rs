@@ -21,5 +21,5 @@ mod turn;
 
 pub use command::bearing_command;
 pub use hook::SCOPE;
-pub use judge::{Scene, judge};
+pub use judge::{Look, Scene, judge};
 pub use process::run;

@@ -7,6 +7,7 @@ use bearing_hook::shipping;
 use bearing_model::{Finding, Push, Verdict};
 use bearing_workspace::approvals::{Approvals, ONCE_LASTS};
 use bearing_workspace::log::{self, Outcome};
+use bearing_workspace::snapshot::Snapshot;
 use bearing_workspace::{config, leaks};
 use jiff::Timestamp;
 use serde::Serialize;
@@ -37,7 +38,7 @@ pub fn pre_push(cx: &Context, remote: &str, refs: &str) -> Result<Ruling> {
             destination: destination.strip_prefix("refs/heads/").unwrap_or(destination).to_owned(),
             forced: false,
         };
-        findings.extend(shipping::push(&push, Some(&cx.dirs), &[])?);
+        findings.extend(shipping::push(&push, Some(&cx.dirs), Snapshot::take_in_hook, &[])?);
         pushes.push(push);
     }
     let ruling = rule(cx, "git push", findings);

@@ -11,6 +11,7 @@ use bearing_hook::{Scene, judge};
 use bearing_hosts::transcript::{PastCall, Reader};
 use bearing_model::config::Settings;
 use bearing_model::{Action, Effect, Finding, Step};
+use bearing_workspace::snapshot::Snapshot;
 use bearing_workspace::{Dirs, Disk, Project, config, resolved};
 
 pub use files::{Transcript, find};
@@ -78,7 +79,7 @@ impl Replay<'_> {
             .entry(project.root.clone())
             .or_insert_with(|| (config::load(&project, dirs).settings, Disk::new(&project, dirs)));
         // Without `dirs` the push gate is left out. It would write a cache, and no past call has receipts.
-        let scene = Scene { cwd: &cwd, project: &project, dirs: None, settings, disk };
+        let scene = Scene { cwd: &cwd, project: &project, dirs: None, settings, disk, look: Snapshot::peek };
         let mut assessment = judge(scene, action, &mut |_| {});
 
         self.report.calls += 1;

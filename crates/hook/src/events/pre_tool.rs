@@ -9,6 +9,7 @@ use bearing_workspace::Disk;
 use bearing_workspace::checkpoint::{Cause, Checkpoints, Dropped, Wanted};
 use bearing_workspace::log::excerpt;
 use bearing_workspace::session::Start;
+use bearing_workspace::snapshot::Snapshot;
 
 use crate::decide::{Decision, decide};
 use crate::failure::SoFar;
@@ -20,7 +21,8 @@ pub fn handle(hook: &Hook, call: &Call) -> Reply {
     journey::keep_watch(hook, call);
     let disk = Disk::new(&hook.project, hook.dirs.as_ref()).seen_by(hook.session());
     let (cwd, project, dirs) = (&hook.cwd, &hook.project, hook.dirs.as_ref());
-    let scene = Scene { cwd, project, dirs, settings: hook.settings(), disk: &disk };
+    let look = if hook.state().is_some() { Snapshot::take_in_hook } else { Snapshot::peek };
+    let scene = Scene { cwd, project, dirs, settings: hook.settings(), disk: &disk, look };
     let mut assessment = judge(scene, &call.action, &mut |progress| hook.so_far().note(progress));
     journey::identify(hook, &mut assessment);
     *hook.so_far() = SoFar::judged(&assessment.findings);

@@ -150,7 +150,7 @@ impl<'a> Checkout<'a> {
                 }
             }
         }
-        let now = Snapshot::take_in_hook(&self.project, self.dirs)?;
+        let now = (self.scene.look)(&self.project, self.dirs)?;
         Ok(Some(Closer { drift: watch.drift(&self.project, self.dirs, &journey, &now)?, journey, now }))
     }
 

@@ -72,6 +72,10 @@ impl Cache {
         Self { file, known, spared: Spared::default(), has_listed: false, started, saved }
     }
 
+    pub fn read_only(self) -> Self {
+        Self { file: None, ..self }
+    }
+
     /// Saves what this run used, so it never outgrows the dirty files, unless reading a few again is cheaper.
     pub fn finish(&mut self) {
         let before = self.known.ids.len();

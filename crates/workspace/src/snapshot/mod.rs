@@ -102,16 +102,22 @@ impl Snapshot {
     /// The checkout as it is now, for a command. Remembers hashes in `.bearing/`.
     pub fn take(project: &Project) -> Result<Self> {
         // A checkout that cannot be written to is read without a cache.
-        Self::with_cache_in(project, project.make_local_dir().ok())
+        let folder = project.make_local_dir().ok();
+        Self::with_camera(project, || Camera::with_cache_in(folder))
     }
 
     /// The same for a hook, which writes nothing into a project.
     pub fn take_in_hook(project: &Project, dirs: &Dirs) -> Result<Self> {
-        Self::with_cache_in(project, Some(project.checkout_state_dir(dirs)))
+        Self::with_camera(project, || Camera::in_hook(project, dirs))
     }
 
-    fn with_cache_in(project: &Project, folder: Option<PathBuf>) -> Result<Self> {
-        let camera = LazyCell::new(|| Camera::with_cache_in(folder));
+    /// The same with the hashes that hooks have remembered, and no write anywhere.
+    pub fn peek(project: &Project, dirs: &Dirs) -> Result<Self> {
+        Self::with_camera(project, || Camera(Camera::in_hook(project, dirs).0.read_only()))
+    }
+
+    fn with_camera(project: &Project, camera: impl FnOnce() -> Camera) -> Result<Self> {
+        let camera = LazyCell::new(camera);
         let status = project.git.as_ref().map(|_| project.git().status_while(|| _ = &*camera)).transpose()?;
         LazyCell::force_mut(&mut { camera }).take(project, status.as_ref())
     }
