@@ -12,4 +12,5 @@ mod shipping;
 mod snapshot;
 mod stop;
 mod support;
+mod twice;
 mod verify;

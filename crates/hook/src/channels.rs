@@ -7,11 +7,12 @@ use bearing_workspace::Error;
 use crate::bearing_command;
 use crate::hook::Hook;
 
-/// Holds context that this event cannot carry, and sends it with the next one that can.
+/// Holds context that this event cannot carry, and sends it with the next one that can. Of two hooks, one speaks.
 pub fn route(hook: &Hook, mut reply: Reply) -> Reply {
     let Some(session) = hook.session() else { return reply };
     let is_heard = hook.host().can.takes_context(hook.kind) && hook.event().detail != Detail::Compacted;
     match &reply.answer {
+        Answer::Context(text) if hook.is_echo(text) => reply.answer = Answer::Silent,
         Answer::Context(text) if !is_heard => session.hold(text),
         Answer::Context(text) => reply.answer = Answer::Context(joined(session.take_held(), text)),
         Answer::Silent if is_heard => reply.answer = session.take_held().map_or(Answer::Silent, Answer::Context),

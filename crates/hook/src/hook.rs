@@ -61,6 +61,12 @@ impl Hook {
         format!("{} {}", self.receiver.name, env::var(SCOPE).unwrap_or_default())
     }
 
+    /// Whether such another hook has already answered this event on the topic. In doubt it has not.
+    pub fn is_echo(&self, topic: &str) -> bool {
+        let topic = format!("{} {} {:?} {topic}", self.host().name, self.kind.name(), self.event().agent);
+        self.session().is_some_and(|session| session.is_echo(&topic, &self.registration()).unwrap_or(false))
+    }
+
     pub fn event(&self) -> &Event {
         &self.received.event
     }

@@ -18,6 +18,8 @@ pub fn mark<'a>(hook: &Hook, status: impl FnOnce() -> Option<&'a Status>) -> Res
     let may_be_continuation = hook.host().can.continuation_is_prompt && matches!(detail, Detail::Prompt { .. });
     let is_from_user = *detail == (Detail::Prompt { from_user: true });
     match Turn::load(&session, project)? {
+        // A second hook would find the turn open again, and take the continuation for the user's next prompt.
+        Some(turn) if turn.phase != Phase::Over && may_be_continuation && hook.is_echo("turn") => Ok(()),
         Some(turn) if turn.phase == Phase::SentBack && may_be_continuation => {
             Turn { phase: Phase::Open, ..turn }.save(&session, project)
         }

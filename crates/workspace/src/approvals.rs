@@ -13,7 +13,7 @@ pub const ONCE_LASTS: SignedDuration = SignedDuration::from_mins(15);
 const REQUEST_LASTS: SignedDuration = SignedDuration::from_hours(24);
 /// Hosts do not say when a session is over, and one can be resumed for days.
 const SESSION_LASTS: SignedDuration = SignedDuration::from_hours(14 * 24);
-const ECHO_WITHIN: SignedDuration = SignedDuration::from_secs(10);
+pub(crate) const ECHO_WITHIN: SignedDuration = SignedDuration::from_secs(10);
 const MOST_REQUESTS: usize = 50;
 /// Without the characters that are mistaken for one another.
 const CODE_CHARACTERS: &[u8] = b"23456789abcdefghjkmnpqrstuvwxyz";

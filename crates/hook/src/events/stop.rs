@@ -40,6 +40,9 @@ pub fn handle(hook: &Hook, ending: Ending) -> Result<Reply> {
     };
     // The process is about to end, and freeing thousands of files' entries one by one takes milliseconds.
     std::mem::forget((files, baseline, receipts));
+    if closeout != Closeout::Nothing && hook.is_echo("closeout") {
+        return Ok(Reply::default());
+    }
 
     turn.phase = if ending == Ending::BackgroundPending { Phase::Open } else { Phase::Over };
     if let Closeout::SendBack { situation, .. } = &closeout {

@@ -17,6 +17,7 @@ pub use journal::{Call, Journal, Start, Stashing, Touch};
 pub(crate) use ownership::Ownership;
 pub use version::Version;
 
+use crate::approvals::ECHO_WITHIN;
 use crate::git::{Changed, State, Status};
 use crate::{Dirs, IoContext, Project, Result, lines, store};
 use journal::Record;
@@ -132,6 +133,17 @@ impl Session {
         let marker = self.file(&format!("told-{}", store::key(text.as_bytes())));
         store::make_private_parent(&marker).is_err()
             || !File::create_new(&marker).is_err_and(|error| error.kind() == ErrorKind::AlreadyExists)
+    }
+
+    /// Whether another of Bearing's hooks has just said this. If not, `hook` is noted as saying it now.
+    pub fn is_echo(&self, topic: &str, hook: &str) -> Result<bool> {
+        let folder = self.file(&format!("said-{}", store::key(topic.as_bytes())));
+        let _turn = store::lock(&folder.with_extension("lock"))?;
+        let (mine, since) = (folder.join(store::key(hook.as_bytes())), Timestamp::now() - ECHO_WITHIN);
+        if store::children(&folder).iter().any(|other| *other != mine && store::modified(other) > Some(since)) {
+            return Ok(true);
+        }
+        store::touch(&mine).map(|()| false)
     }
 
     /// Keeps text for the model until an event comes that can carry it. What cannot be kept is dropped.
