@@ -151,7 +151,7 @@ fn a_stash_is_the_agents_only_if_all_its_files_were() {
 
 #[test]
 fn a_formatter_leaves_each_file_with_whoever_had_it() {
-    let format = |agent: Agent, command| agent.seems_to_run(command, "echo tidy | tee -a src/util.js >> src/app.js");
+    let format = |agent: Agent, command| agent.seems_to_run(command, "echo | tee -a src/util.js >> src/app.js");
     for command in ["cargo fmt", "npx prettier --write .", "ruff check --fix"] {
         assert!(may("git restore src/util.js", |agent, _| {
             agent.runs("echo 1 >> src/util.js");
@@ -174,8 +174,25 @@ fn a_formatter_leaves_each_file_with_whoever_had_it() {
 }
 
 #[test]
+fn a_save_while_a_formatter_runs_stays_the_owners() {
+    const TIDY: &str = r#"printf 'let a = f("x", 1 + 2);\n' > a.js"#;
+    for earlier in ["git add a.js && git commit -qm more", "true"] {
+        for (meanwhile, is_agents) in [("true", true), ("echo // why >> a.js", false), ("sed -i s/+/-/ a.js", false)] {
+            let story = |agent: Agent, shop: &Scratch| {
+                shop.sh("touch a.js; git add a.js; git commit -qam saved");
+                agent.runs(r#"echo "let a=f('x',1+2,)" > a.js"#);
+                agent.runs(earlier);
+                agent.seems_to_run("npx prettier --write . && npm test", &format!("{TIDY}; {meanwhile}"));
+                agent.runs("echo more >> a.js");
+            };
+            assert_eq!(may("git restore a.js", story), is_agents, "{earlier}; {meanwhile}");
+        }
+    }
+}
+
+#[test]
 fn a_clean_file_that_a_rewriting_command_changes_is_the_agents() {
-    for command in ["cargo fmt", "git revert -n HEAD", "git checkout main -- src", "rg -l x | xargs sed -i s/x/y/"] {
+    for command in ["eslint --fix", "git revert -n HEAD", "git checkout main -- src", "rg -l x | xargs sed -i s/x/y/"] {
         let rewrite = |agent: Agent| agent.seems_to_run(command, "echo 1 >> src/util.js");
         assert!(may("git restore src/util.js", |agent, shop| {
             shop.sh("git commit -qam saved");

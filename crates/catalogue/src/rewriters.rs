@@ -9,6 +9,8 @@ use crate::words::{fits, fits_any};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reach {
     AnyFile,
+    /// The white space, punctuation and order in any file, and none of its words.
+    Layout,
     /// Files with these space-separated names, in the folder that it works in.
     Manifests(&'static str),
 }
@@ -30,15 +32,22 @@ const fn installer(programs: &'static str, verbs: &'static str, manifests: &'sta
 }
 
 static ROWS: &[Row] = &[
-    // Formatters and fixers
+    // Formatters
+    Row { programs: "black gofmt prettier rustfmt shfmt stylua yapf", reach: Reach::Layout, ..ANY },
     Row {
-        programs: "autoflake autopep8 black clang-format gofmt gofumpt goimports isort php-cs-fixer phpcbf pint \
-                   prettier pyupgrade rubocop rustfmt shfmt stylua swiftformat yapf",
+        programs: "biome buf cargo crystal dart deno dprint gleam go mix ruff taplo terraform tofu zig",
+        verbs: "fmt format",
+        reach: Reach::Layout,
+        ..ANY
+    },
+    // Fixers, and formatters that also add or remove words
+    Row {
+        programs: "autoflake autopep8 clang-format gofumpt goimports isort php-cs-fixer phpcbf pint pyupgrade rubocop \
+                   swiftformat",
         ..ANY
     },
     Row {
-        programs: "biome buf bun cargo crystal dart deno dotnet dprint gleam go gradle* hatch just make mix mvn* nix \
-                   npm nx pnpm ruff rye sqlfluff swift taplo task terraform tofu yarn zig",
+        programs: "bun cargo dart dotnet gleam go gradle* hatch just make mvn* nix npm nx pnpm rye sqlfluff swift task yarn",
         verbs: "fix fmt format *:fix spotless*apply",
         ..ANY
     },
@@ -136,10 +145,13 @@ mod tests {
 
     #[test]
     fn only_commands_that_rewrite_have_a_reach() {
-        let rewriting = "black .,cargo +nightly fmt,npm run lint:fix,eslint --fix,perl -0pi -e x,go generate ./...,\
+        let rewriting = "isort .,cargo fix,npm run lint:fix,eslint --fix,perl -0pi -e x,go generate ./...,\
                          vitest run -u,git checkout main -- src,git restore --source=main .";
         for command in rewriting.split(',') {
             assert_eq!(reach_of(command), Some(Reach::AnyFile), "{command}");
+        }
+        for command in ["black .", "cargo +nightly fmt", "prettier --write ."] {
+            assert_eq!(reach_of(command), Some(Reach::Layout), "{command}");
         }
         let others = "black --check .,cargo test,grep fix a.js,git checkout -- src,git restore .,sed -n 1p,npm test";
         for command in others.split(',') {

@@ -22,6 +22,8 @@ pub struct Touches {
     pub files: Vec<Touch>,
     /// It may rewrite any clean file besides.
     pub rewrites: bool,
+    /// Only formatters do that.
+    pub layout_only: bool,
 }
 
 /// Each file, and where its content is now if it is moved there.
@@ -36,16 +38,19 @@ pub fn touches(action: &Action, steps: &[Step], cwd: &Path, disk: &Disk) -> Touc
     let command = Command { text: if let Action::Shell { command, .. } = action { command } else { "" }, cwd, disk };
     let reaches: Vec<_> = steps.iter().filter_map(|step| command.reach(step, steps, &origins)).collect();
     // A formatter names no files, so every edited one is watched, and stays with whoever had it.
-    let edited = reaches.contains(&Reach::AnyFile).then(|| edited(disk)).flatten();
+    let is_broad = reaches.contains(&Reach::AnyFile);
+    let edited = (is_broad || reaches.contains(&Reach::Layout)).then(|| edited(disk)).flatten();
     let is_watching = edited.is_some();
-    for file in edited.into_iter().flatten().chain(command.manifests(&reaches)) {
+    for file in command.manifests(&reaches) {
         origins.entry(file).or_default();
     }
-    let files = origins.iter().filter(|(path, _)| !path.starts_with("/dev") || path.starts_with("/dev/shm"));
-    Touches {
-        files: files.take(MOST_TOUCHES).map(|(path, origin)| Touch::before_call(path, origin.as_deref())).collect(),
-        rewrites: is_watching && origins.len() <= MOST_TOUCHES,
-    }
+    let watched: Vec<_> = edited.into_iter().flatten().filter(|file| !origins.contains_key(file)).collect();
+    let rewrites = is_watching && origins.len() + watched.len() <= MOST_TOUCHES;
+    let layout_only = is_watching && !is_broad;
+    let named = origins.iter().filter(|(path, _)| !path.starts_with("/dev") || path.starts_with("/dev/shm"));
+    let named = named.map(|(path, origin)| Touch::before_call(path, origin.as_deref()));
+    let watched = watched.iter().map(|path| Touch { layout_only, ..Touch::before_call(path, None) });
+    Touches { files: named.chain(watched).take(MOST_TOUCHES).collect(), rewrites, layout_only }
 }
 
 /// The files that the walk saw written or removed.
@@ -101,8 +106,11 @@ impl Command<'_> {
     /// What one of its programs changes that the walk could not name.
     fn reach(&self, step: &Step, steps: &[Step], named: &Origins) -> Option<Reach> {
         let Effect::Run { program, args } = &step.effect else { return None };
+        let is_launched = |other: &Step| matches!(&other.effect, Effect::Run { program, .. } if args.iter().take(2).any(|arg| arg == program));
         let is_named = |last: &String| named.keys().any(|path| path.ends_with(last.trim_start_matches("./")));
         let listed = rewriters::reach(program, args).filter(|_| !args.last().is_some_and(is_named));
+        // In `npx prettier --write`, the program that is launched says what the flag reaches.
+        let listed = listed.filter(|_| !steps.iter().any(is_launched));
         listed.or_else(|| {
             let is_codemod = rewriters::is_interpreter(program) && !has_writes(step, steps) && self.writes_files(args);
             is_codemod.then_some(Reach::AnyFile)

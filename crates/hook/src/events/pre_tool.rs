@@ -73,7 +73,8 @@ fn record_start(hook: &Hook, call: &Call, assessment: &Assessment, disk: &Disk, 
     // A session that has changed nothing has no work of its own to stash or commit, and git need not be asked.
     let stores = storing::stores_unsaved(&assessment.steps);
     let stashing = (stores && session.last_active().is_some()).then(|| disk.before_stashing());
-    let Touches { files: mut touches, rewrites } = touches(&call.action, &assessment.steps, &hook.cwd, disk);
+    let Touches { files: mut touches, rewrites, layout_only } =
+        touches(&call.action, &assessment.steps, &hook.cwd, disk);
     touches.extend(journey::records_written(hook, &assessment.steps));
     let start = Start {
         call: action::call_key(call, &event.session),
@@ -84,6 +85,7 @@ fn record_start(hook: &Hook, call: &Call, assessment: &Assessment, disk: &Disk, 
         checkout: hook.project.root.clone().into(),
         runs: matches!(call.action, Action::Shell { .. } | Action::Mcp { .. } | Action::Opaque { .. }),
         rewrites,
+        layout_only,
         touches,
         stashing: stashing.and_then(Result::ok),
         asked,

@@ -18,7 +18,8 @@ impl Draft<'_> {
             }
         }
         for (root, ids) in missing {
-            blobs(Git::at(&root), &ids)?.iter().try_for_each(|(id, content)| self.put(id, content))?;
+            let blobs = Git::at(&root).blobs(&ids, LARGEST_FILE, LARGEST_CHECKPOINT)?;
+            blobs.iter().try_for_each(|(id, content)| self.put(id, content))?;
         }
         for (path, &Staged { ref blob, executable }) in staged {
             let path = path.clone().into();
@@ -30,26 +31,4 @@ impl Draft<'_> {
         }
         Ok(())
     }
-}
-
-/// The content of those of the blobs, given one a line, that are within the limits.
-fn blobs(git: Git, ids: &str) -> Result<Vec<(String, Vec<u8>)>> {
-    let sizes = git.fed(&["cat-file", "--batch-check=%(objectname) %(objectsize)"], ids.as_bytes())?;
-    let sizes = String::from_utf8_lossy(&sizes);
-    let sized = sizes.lines().filter_map(|line| line.split_once(' ').and_then(|(id, n)| Some((id, n.parse().ok()?))));
-    let mut total = 0;
-    let fitting = sized.filter(|&(_, size)| size as u64 <= LARGEST_FILE).take_while(|&(_, size)| {
-        total += size as u64;
-        total <= LARGEST_CHECKPOINT
-    });
-    let fitting: Vec<(&str, usize)> = fitting.collect();
-    let asked: String = fitting.iter().flat_map(|&(id, _)| [id, "\n"]).collect();
-    let output = git.fed(&["cat-file", "--batch=%(objectname)"], asked.as_bytes())?;
-    // Each is its id, a newline, the content and another newline.
-    let mut rest = output.as_slice();
-    let contents = fitting.into_iter().map_while(|(id, size)| {
-        let content = rest.split_off(..id.len() + size + 2)?.get(id.len() + 1..)?.get(..size)?;
-        Some((id.to_owned(), content.to_vec()))
-    });
-    Ok(contents.collect())
 }

@@ -1,5 +1,6 @@
 //! Runs the `git` program.
 
+mod blobs;
 pub mod children;
 mod status;
 mod unwatched;

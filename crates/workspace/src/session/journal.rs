@@ -53,6 +53,9 @@ pub struct Start {
     /// It may change any tracked file, as a formatter does. Those that are not among its touches were clean.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub rewrites: bool,
+    /// It changes only the layout of those clean files.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub layout_only: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub touches: Vec<Touch>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -79,13 +82,29 @@ pub struct Touch {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub moved_from: Option<StoredPath>,
     pub before: Option<Version>,
+    /// Only a formatter reaches the file, so any other change to it is someone else's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub layout_only: bool,
 }
 
 impl Touch {
     /// Reads the file as it is now.
     pub fn before_call(path: &Path, moved_from: Option<&Path>) -> Self {
         let before = Version::of(moved_from.unwrap_or(path));
-        Self { path: path.to_owned().into(), moved_from: moved_from.map(|from| from.to_owned().into()), before }
+        Self {
+            path: path.to_owned().into(),
+            moved_from: moved_from.map(|from| from.to_owned().into()),
+            before,
+            layout_only: false,
+        }
+    }
+
+    /// Whether the call can have turned the file into this.
+    pub(super) fn explains(&self, after: &Version) -> bool {
+        let has_same_text = |before: &Version| {
+            before.has_content_of(after) || after.letters.is_some() && after.letters == before.letters
+        };
+        !self.layout_only || self.before.as_ref().is_some_and(has_same_text)
     }
 }
 

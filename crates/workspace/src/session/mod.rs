@@ -1,6 +1,7 @@
 //! What each agent session did: an append-only journal of its calls, kept without starting git.
 
 pub(crate) mod journal;
+mod letters;
 mod ownership;
 mod version;
 

@@ -1,11 +1,12 @@
 //! Whose work a file is. Every doubt is settled in the owner's favour.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
+use super::letters::Letters;
 use super::{Call, Journal, Session, Touch, Version};
 use crate::disk::stashes::Stash;
 use crate::git::{Git, State};
@@ -26,6 +27,8 @@ pub(crate) struct Ownership {
     /// Oldest first.
     sightings: HashMap<PathBuf, Vec<Sighting>>,
     others: OnceCell<Vec<Call>>,
+    /// By checkout, and then by blob.
+    committed_letters: RefCell<HashMap<PathBuf, HashMap<String, Letters>>>,
 }
 
 /// What a call left in a file, or what a prompt found there.
@@ -72,7 +75,14 @@ impl Ownership {
         }
         sightings.values_mut().for_each(|of_one_file| of_one_file.sort_by_key(|sighting| sighting.order));
         let has_rewritten = calls.iter().any(|call| call.start.rewrites);
-        Self { sessions, calls, has_rewritten, sightings, others: OnceCell::new() }
+        Self {
+            sessions,
+            calls,
+            has_rewritten,
+            sightings,
+            others: OnceCell::new(),
+            committed_letters: RefCell::default(),
+        }
     }
 
     /// Whether the session made the file, or the folder and all that is in it.
@@ -96,7 +106,7 @@ impl Ownership {
                 files.iter().all(|(file, metadata)| {
                     let named = self.sightings.contains_key(file);
                     let version = if named { Version::of(file) } else { Some(Version::unread(metadata)) };
-                    self.trace(file, version, &|_| Some(None)).is_some()
+                    self.trace(disk, file, version, &|_| Some(None)).is_some()
                 })
             })
     }
@@ -143,7 +153,7 @@ impl Ownership {
             Some(State::Tracked { committed, .. }) => Some(committed.map(|(_, blob)| blob)),
             _ => Some(None),
         };
-        let Some(blobs) = self.trace(path, now, &committed) else { return false };
+        let Some(blobs) = self.trace(disk, path, now, &committed) else { return false };
         match disk.state(path) {
             // The index can hold a version of the owner's that the working tree no longer does.
             Ok(Some(State::Tracked { staged: true, unstaged: true, indexed: Some(blob), .. })) => blobs.contains(&blob),
@@ -155,6 +165,7 @@ impl Ownership {
     /// `None` if someone else had a hand in it. `committed` gives a path's blob in HEAD, or `None` if git cannot tell.
     fn trace<'a>(
         &'a self,
+        disk: &Disk,
         mut path: &'a Path,
         mut version: Option<Version>,
         committed: &dyn Fn(&Path) -> Option<Option<String>>,
@@ -172,6 +183,9 @@ impl Ownership {
             if let Some((Sighting { by: Some(touch), order: at, .. }, after)) = left
                 && after.has_content_of(&state)
             {
+                if !touch.explains(after) {
+                    return None;
+                }
                 (version, order) = (touch.before.clone(), *at);
                 path = touch.moved_from.as_deref().unwrap_or(path);
                 continue;
@@ -179,8 +193,8 @@ impl Ownership {
             // No call named this version, so it is judged by its times: a tracked file only if a rewriter was running.
             let unchanged = left.is_some_and(|(_, seen)| seen.has_content_of(&state));
             let since = earlier.map_or(0, |sighting| sighting.order.div_ceil(2));
-            if in_head.is_some() {
-                return self.rewrote_clean(path, state.changed, since).then_some(blobs);
+            if let Some(blob) = in_head {
+                return self.rewrote_clean(disk, path, &blob, &state, since).then_some(blobs);
             }
             if !(unchanged || self.made(path, state.changed, since)) {
                 return None;
@@ -194,11 +208,21 @@ impl Ownership {
         Some(blobs)
     }
 
-    fn rewrote_clean(&self, path: &Path, at: Timestamp, since: usize) -> bool {
+    /// Whether a call, from number `since` on, turned the committed `blob` into this version without naming the file.
+    fn rewrote_clean(&self, disk: &Disk, path: &Path, blob: &str, version: &Version, since: usize) -> bool {
+        let at = version.changed;
+        let has_same_text = |root: &Path| {
+            let mut known = self.committed_letters.borrow_mut();
+            let letters = known.entry(root.to_owned()).or_insert_with(|| Letters::in_head(disk, root)).get(blob);
+            letters.is_some() && letters == version.letters.as_ref()
+        };
         let did = |call: &Call| {
             let was_clean =
                 path.starts_with(&*call.start.checkout) && call.start.touches.iter().all(|touch| *touch.path != *path);
-            call.start.rewrites && call.was_running(at) && was_clean
+            call.start.rewrites
+                && call.was_running(at)
+                && was_clean
+                && (!call.start.layout_only || has_same_text(&call.start.checkout))
         };
         self.calls.iter().skip(since).any(did) && self.made(path, at, since)
     }

@@ -5,6 +5,7 @@ use std::path::Path;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::letters::Letters;
 use crate::snapshot::id_of;
 
 /// Larger files are told apart by their times alone.
@@ -19,6 +20,8 @@ pub struct Version {
     /// The id where git converts line endings, for a file with CRLF.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     converted: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) letters: Option<Letters>,
     /// `None` where the file system does not keep it.
     pub born: Option<Timestamp>,
     pub changed: Timestamp,
@@ -34,14 +37,15 @@ impl Version {
             (metadata.is_file() && metadata.len() <= LARGEST_HASHED).then(|| fs::read(path).ok()).flatten()
         };
         let converted = content.as_deref().and_then(with_unix_line_endings).map(|content| id_of(&content));
-        Some(Self { blob: content.map(|content| id_of(&content)), converted, ..Self::unread(&metadata) })
+        let letters = content.as_deref().and_then(Letters::of);
+        Some(Self { blob: content.map(|content| id_of(&content)), converted, letters, ..Self::unread(&metadata) })
     }
 
     pub(super) fn unread(metadata: &Metadata) -> Self {
         let born = metadata.created().ok().and_then(|time| time.try_into().ok());
         let modified = metadata.modified().ok().and_then(|time| time.try_into().ok());
         // An unpacked file keeps the archive's modification time.
-        Self { blob: None, converted: None, born, changed: modified.max(born).unwrap_or_default() }
+        Self { blob: None, converted: None, letters: None, born, changed: modified.max(born).unwrap_or_default() }
     }
 
     /// The ids that git may know this content by.
