@@ -127,3 +127,14 @@ fn a_prompt_and_a_discard_each_start_git_once() {
         assert_eq!(calls("pre-tool", Agent::codex(&shop).shell_call(command)), expected, "{command}");
     }
 }
+
+#[test]
+fn a_dotenv_may_be_shown_while_it_holds_no_more_than_its_template() {
+    let repo = Scratch::repo(&[(".env.example", "PORT=80\r\nAPI_TOKEN=changeme\r\n")]);
+    let agent = Agent::codex(&repo);
+    agent.tries("cp .env.example .env && cat .env").passes();
+    repo.write(".env", "PORT=8080\nAPI_TOKEN=changeme\n");
+    agent.tries("cat .env").passes();
+    repo.write(".env", "PORT=8080\nAPI_TOKEN=q7Lw92xT\n");
+    agent.tries("cat .env").is("deny");
+}

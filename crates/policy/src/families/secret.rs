@@ -1,11 +1,14 @@
 //! `secret`: putting a secret's value into the transcript, a commit or a request.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use bearing_catalogue::{paths, rules::secret, secrets};
-use bearing_model::{Destination, Effect, Entry, Finding};
+use bearing_model::{Destination, Effect, Entry, Facts, Finding};
 
 use super::Case;
+
+const TEMPLATES: [&str; 4] = [".env.example", ".env.sample", ".env.template", ".env.dist"];
 
 pub fn judge(case: &mut Case<'_>) -> Option<Finding> {
     let (name, to, when_shown) = match case.effect {
@@ -32,16 +35,25 @@ fn holds_secret(case: &Case<'_>, path: &Path, to: Destination) -> bool {
     let is_fixture =
         case.in_project(path).and_then(Path::parent).is_some_and(|folder| paths::is_test(folder.join("x")));
     let is_dotenv = path.file_name().is_some_and(|name| name.to_string_lossy().contains(".env"));
-    let only_settings = || facts.read(path).is_some_and(|text| !text.lines().any(secrets::may_be_secret_line));
     let harmless = match facts.entry(path) {
         // A virtual environment is often called `.env`.
         Some(Entry::Dir) => true,
         Some(_) => {
-            is_dotenv && only_settings() || to == Destination::Transcript && facts.is_agents_own(path) && !is_dotenv
+            is_dotenv && has_only_settings(facts, path, to)
+                || to == Destination::Transcript && facts.is_agents_own(path) && !is_dotenv
         }
         None => false,
     };
     !is_fixture && !harmless
+}
+
+/// A line that still stands as in the template beside the file may be shown, since the agent may read it there.
+fn has_only_settings(facts: &dyn Facts, dotenv: &Path, to: Destination) -> bool {
+    let Some(text) = facts.read(dotenv) else { return false };
+    let names = TEMPLATES.iter().filter(|_| to == Destination::Transcript);
+    let templates: Vec<_> = names.filter_map(|name| facts.read(&dotenv.with_file_name(name))).collect();
+    let public: HashSet<_> = templates.iter().flat_map(|template| template.lines()).map(str::trim).collect();
+    text.lines().all(|line| public.contains(line.trim()) || !secrets::may_be_secret_line(line))
 }
 
 /// Projects commit an `.npmrc` that takes its token from a variable.
