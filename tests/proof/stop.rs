@@ -32,6 +32,14 @@ fn an_unverified_edit_is_sent_back_and_may_stop_once_verified() {
 }
 
 #[test]
+fn a_cause_that_checks_share_is_told_once() {
+    let shop = after_edit(&format!("{CHECK}[[check]]\nname = 'lint'\nrun = 'true'\n"), "new");
+    assert_has(sent_back(stop(&shop)), &["test and lint were never run."]);
+    shop.sh("bearing verify; echo more >> app.js");
+    assert_has(sent_back(stop(&shop)), &["test and lint are stale (app.js changed)."]);
+}
+
+#[test]
 fn questions_prose_and_the_owners_edits_need_no_proof() {
     let shop = project(CHECK);
     shop.write("app.js", "the owner's bug");

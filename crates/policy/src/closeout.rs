@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use bearing_catalogue::paths::{is_prose, is_test};
 use bearing_model::Ending;
 use bearing_model::config::Check;
-use bearing_model::proof::{CheckState, Difference, Kind, some_of};
+use bearing_model::proof::{CheckState, Difference, Kind, Standing, first_of, some_of};
 
 /// Some hosts have no limit of their own.
 const MOST_CONTINUATIONS: usize = 2;
+const MOST_NAMES: usize = 5;
 
 /// A stretch of work: one turn for the stop hook, and everything uncommitted for `bearing closeout`.
 #[derive(Clone, Copy, Debug)]
@@ -89,13 +90,13 @@ pub fn by_hand(work: &Work<'_>) -> Judgement {
 }
 
 fn judge(work: &Work<'_>, due: &[&CheckState]) -> Judgement {
-    let open: Vec<_> = due.iter().filter(|state| !state.standing.is_passed()).collect();
+    let open: Vec<_> = due.iter().copied().filter(|state| !state.standing.is_passed()).collect();
     let outside = &work.journey.outside_scope;
     let unchecked: Vec<_> = work.code().filter(|path| !work.checks.iter().any(|it| it.check.covers(path))).collect();
     let (word, why) = if open.iter().any(|state| state.standing.is_failed()) {
-        ("failing", some_of(open))
+        ("failing", standings(&open))
     } else if !open.is_empty() {
-        ("not verified", some_of(open))
+        ("not verified", standings(&open))
     } else if !outside.is_empty() {
         ("not verified", outside_scope(outside))
     } else if work.checks.is_empty() {
@@ -121,15 +122,30 @@ fn instructions(outside: &[PathBuf], failed: &[&CheckState], unrun: &[&CheckStat
         ));
     }
     if !failed.is_empty() {
-        let failed = some_of(failed);
+        let failed = standings(failed);
         sentences.push(format!(
             "{failed} on these files. Fix it and run `{bearing} verify`, or tell the owner that it fails."
         ));
     }
     if !unrun.is_empty() {
-        sentences.push(format!("{}. Run `{bearing} verify` and report its result before you stop.", some_of(unrun)));
+        sentences.push(format!("{}. Run `{bearing} verify` and report its result before you stop.", standings(unrun)));
     }
     sentences.join(" ")
+}
+
+/// Checks often stand alike, and their cause is then told once.
+fn standings(states: &[&CheckState]) -> String {
+    some_of(states.chunk_by(|one, other| one.standing == other.standing).filter_map(|alike| {
+        let (last, others) = alike.split_last()?;
+        let names =
+            format!("{} and {}", first_of(MOST_NAMES, others.iter().map(|state| &state.check.name)), last.check.name);
+        Some(match &last.standing {
+            Standing::Failed(why) if !others.is_empty() => format!("{names} failed ({why})"),
+            Standing::Stale(why) if !others.is_empty() => format!("{names} are stale ({why})"),
+            Standing::NeverRun if !others.is_empty() => format!("{names} were never run"),
+            _ => last.to_string(),
+        })
+    }))
 }
 
 fn outside_scope(paths: &[PathBuf]) -> String {

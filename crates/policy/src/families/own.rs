@@ -37,11 +37,15 @@ pub fn judge(case: &mut Case<'_>) -> Option<Finding> {
         path.file_name().is_some_and(|name| name == "bearing" || name.to_string_lossy().starts_with("bearing-hook-"));
     let is_bearings = places.own.iter().any(is_within)
         || is_binary && relative.is_none() && path.parent().is_some_and(|folder| folder.ends_with("bin"))
-        || relative == Some(Path::new(CONFIG_FILE)) && facts.entry(path).is_some()
         // Receipts can be made again, so they may be deleted; writing one would forge it.
         || relative.is_some_and(|relative| relative.starts_with(LOCAL_DIR)) && !case.removes();
-    let verb = if is_hosts { "change a host's hook settings in" } else { "change Bearing's own" };
-    (is_hosts || is_bearings).then(|| case.about(&rules::own::SETTINGS, verb, path))
+    let is_config = relative == Some(Path::new(CONFIG_FILE)) && facts.entry(path).is_some();
+    let verbs = [
+        (is_hosts, "change a host's hook settings in"),
+        (is_config, "change the project's checks and rules in"),
+        (is_bearings, "change Bearing's own"),
+    ];
+    verbs.into_iter().find(|(applies, _)| *applies).map(|(_, verb)| case.about(&rules::own::SETTINGS, verb, path))
 }
 
 /// Whether a change to a file of everyday settings may alter one of the keys.
