@@ -265,6 +265,8 @@ fn a_committed_file_that_the_agent_renamed_is_the_agents() {
         agent.runs("git mv src/util.js src/helper.js && grep -rl zzz src | xargs -r sed -i s/x/y/");
         agent.seems_to_run("eslint --fix", "true");
     }));
+    assert!(may("rm src/helper.js", |agent, _| agent.runs("mv src/util.js src/helper.js")));
+    assert!(!may("rm src/main.js", |agent, _| agent.runs("mv src/app.js src/main.js")));
 }
 
 /// A session leaves an edit and a new file, and a second one begins.

@@ -1,7 +1,7 @@
 //! What git has said so far about one checkout, from as few and as narrow `git status` calls as will do.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use bearing_model::Unknown;
@@ -22,12 +22,14 @@ pub(super) struct Scan {
     covered: BTreeSet<PathBuf>,
     /// In the order of their paths' bytes, which compare far faster than components.
     items: Vec<Changed>,
+    /// The committed blob of each deleted file. They hold nothing, so they are not among the items.
+    pub deleted: HashMap<PathBuf, String>,
     calls: usize,
 }
 
 impl Scan {
     pub fn new(root: &Path) -> Self {
-        Self { root: root.to_owned(), covered: BTreeSet::new(), items: Vec::new(), calls: 0 }
+        Self { root: root.to_owned(), covered: BTreeSet::new(), items: Vec::new(), deleted: HashMap::new(), calls: 0 }
     }
 
     pub fn cover(&mut self, paths: &[&Path]) -> Result<(), Unknown> {
@@ -42,7 +44,11 @@ impl Scan {
         }
         let pathspecs = scopes.iter().filter(|&&scope| scope != root).filter_map(|scope| scope.strip_prefix(root).ok());
         let mut items = Git::at(root).status_with_ignored(&pathspecs.collect::<Vec<_>>())?.changed;
-        items.retain(|changed| holding(&changed.state).is_some());
+        for Changed { path, state, .. } in items.extract_if(.., |changed| holding(&changed.state).is_none()) {
+            if let State::Tracked { committed: Some((_, blob)), .. } = state {
+                self.deleted.insert(root.join(path), blob);
+            }
+        }
         items.iter_mut().for_each(|changed| changed.path = root.join(&changed.path));
         items.append(&mut self.items);
         items.sort_by(|one, other| bytes(&one.path).cmp(bytes(&other.path)));

@@ -58,6 +58,12 @@ impl Disk {
         self.scanned(&root, &[path], |scan| scan.at(path).map(|changed| look(&changed)))
     }
 
+    /// The blob that HEAD has for a file that has been deleted or moved away.
+    pub(crate) fn deleted_blob(&self, path: &Path) -> Result<Option<String>, Unknown> {
+        let Some(root) = self.checkout(path) else { return Ok(None) };
+        self.scanned(&root, &[path], |scan| scan.deleted.get(path).cloned())
+    }
+
     fn scanned<T>(&self, root: &Path, paths: &[&Path], read: impl FnOnce(&Scan) -> T) -> Result<T, Unknown> {
         let mut scans = self.scans.borrow_mut();
         let scan = match scans.iter_mut().find(|scan| scan.root == root) {

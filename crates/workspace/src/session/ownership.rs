@@ -151,6 +151,7 @@ impl Ownership {
             // Outside the project only a file that the session created is its own, so no content may match.
             Some(State::Tracked { committed: Some(_), .. }) if !disk.is_in_project(path) => Some(Some(String::new())),
             Some(State::Tracked { committed, .. }) => Some(committed.map(|(_, blob)| blob)),
+            None if disk.is_in_project(path) && path.symlink_metadata().is_err() => disk.deleted_blob(path).ok(),
             _ => Some(None),
         };
         let Some(blobs) = self.trace(disk, path, now, &committed) else { return false };
