@@ -172,3 +172,11 @@ fn a_limit_on_file_size_does_not_end_the_hook() {
     let said = Said::by(&mut limited, Agent::codex(&shop).shell_call("git reset --hard"));
     assert!(said.is("deny").contains("File too large"), "{said:?}");
 }
+
+#[test]
+fn a_stop_that_runs_out_of_time_says_that_nothing_is_verified() {
+    let repo = Scratch::repo(&[("bearing.toml", "")]);
+    let Said(reply) =
+        Said::by(hook(&repo, "claude", "stop").env("PATH", slow_git(&repo)), repo.event("Stop", json!({})));
+    assert!(reply["decision"].is_null() && reply.to_string().contains("not verified: the deadline"), "{reply}");
+}

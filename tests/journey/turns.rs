@@ -62,3 +62,8 @@ fn a_turn_inside_the_scope_is_not_compared_with_the_baseline() {
     let ran = trip.read("../git-ran");
     assert!(ran.contains(" status ") && !ran.contains("diff-tree"), "{ran}");
 }
+
+#[test]
+fn next_without_a_handoff_points_to_the_open_journey() {
+    has(Trip::working().says("next", 1), &["A Journey is open", "`bearing status`"]);
+}

@@ -154,3 +154,13 @@ fn a_question_that_nobody_may_see_carries_a_code() {
     copilot.after(&answered_in_the_dialog);
     assert_eq!(report(&shop, &["approve", "--list"])["waiting"], json!([]));
 }
+
+#[test]
+fn status_counts_the_stops_that_wait() {
+    let shop = Scratch::shop("");
+    let status = || shop.sh("bearing status");
+    let code = Agent::codex(&shop).tries("git reset --hard").code();
+    assert!(status().contains("1 stopped action needs `bearing approve`"), "{}", status());
+    shop.at_terminal(&["approve", &code], "n\n");
+    assert!(!status().contains("Waiting"), "{}", status());
+}

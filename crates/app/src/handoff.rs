@@ -74,9 +74,13 @@ pub fn write(cx: &Context, notes: &Notes) -> Result<Written> {
 }
 
 pub fn next(cx: &Context) -> Result<Resumption> {
-    let none =
-        || Refusal::new(format!("{HANDOFF_DIR} holds no handoff"), "Write one with `bearing handoff` when you stop");
-    let handoff = Handoff::newest(&cx.project)?.ok_or_else(none)?;
+    let Some(handoff) = Handoff::newest(&cx.project)? else {
+        let way_on = match crate::journey::current(cx)? {
+            Some(_) => "A Journey is open, and `bearing status` names its next step",
+            None => "Write one with `bearing handoff` when you stop",
+        };
+        return Err(Refusal::new(format!("{HANDOFF_DIR} holds no handoff"), way_on).into());
+    };
     let moved = match handoff.record()? {
         Some(record) => moved(&cx.project, &record)?,
         None => vec!["The note does not say where git stood, so it may be out of date".to_owned()],

@@ -15,7 +15,7 @@ use bearing_workspace::{Project, receipts};
 use serde::Serialize;
 
 use crate::handoff::git_status;
-use crate::{Context, verify};
+use crate::{Context, approvals, verify};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Status {
@@ -31,6 +31,8 @@ pub struct Status {
     pub last_turn: Option<LastTurn>,
     /// Settings that would loosen the guard, and that the owner has not approved.
     pub waiting: Vec<String>,
+    /// How many stopped actions the owner has not answered.
+    pub stopped: usize,
     pub handoff: Option<PathBuf>,
     pub journey: Option<crate::journey::Summary>,
 }
@@ -61,6 +63,7 @@ pub fn status(cx @ Context { project, dirs, .. }: &Context) -> Result<Status> {
         // One that cannot be read is replaced at the next stop, and the checks above say what counts.
         last_turn: LastTurn::load(project, dirs).unwrap_or_default().filter(|turn| !turn.verified && !verified),
         waiting: waiting.iter().map(ToString::to_string).collect(),
+        stopped: approvals::waiting(cx)?.len(),
         journey: crate::journey::current(cx)?,
         handoff: Handoff::newest_name(project).map(|(.., path)| path),
     })

@@ -37,6 +37,10 @@ fn rows(status: &status::Status) -> Vec<(&'static str, String)> {
         status.journey.iter().flat_map(|it| [("Journey", journey::text::headline(it)), ("", journey::text::next(it))]),
     );
     rows.extend(status.waiting.iter().map(|setting| ("Waiting", format!("{setting} needs `bearing approve`"))));
+    if status.stopped > 0 {
+        let actions = if status.stopped == 1 { "action needs" } else { "actions need" };
+        rows.push(("Waiting", format!("{} stopped {actions} `bearing approve`", status.stopped)));
+    }
     rows.extend(status.handoff.iter().map(|path| ("Handoff", format!("{}; see `bearing next`", path.display()))));
     rows
 }

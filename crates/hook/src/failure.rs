@@ -74,7 +74,16 @@ pub fn blind(host: &Host, kind: EventKind, failure: &Failure) -> String {
 }
 
 pub fn reply(hook: &Hook, failure: &Failure) -> Reply {
-    let Detail::PreTool(call) = &hook.event().detail else { return never_blocking(hook.kind, failure) };
+    let is_late = matches!(failure, Failure::Late | Failure::Stuck);
+    let call = match &hook.event().detail {
+        Detail::PreTool(call) => call,
+        // Silence would say that nothing needed proof.
+        Detail::Stop { .. } if is_late && hook.loaded_settings().is_some_and(|settings| settings.activated) => {
+            let notice = format!("Bearing: not verified: {failure}. Run `{} closeout`.", bearing_command());
+            return Reply { answer: Answer::Silent, notice: Some(notice) };
+        }
+        _ => return never_blocking(hook.kind, failure),
+    };
     let so_far = hook.so_far().clone();
     if let Some(answer) = so_far.answer {
         return answer.into();
