@@ -312,3 +312,16 @@ fn a_session_that_is_still_at_work_is_not_an_earlier_one() {
     agent.in_session("first").runs("true");
     agent.tries("rm lab/try.js").is("deny");
 }
+
+#[test]
+fn output_that_keeps_coming_from_the_background_is_the_agents() {
+    let serve = |command: &'static str, later: &'static str| {
+        move |agent: Agent, shop: &Scratch| {
+            agent.seems_to_run(command, "echo up > run.out");
+            shop.sh(later);
+        }
+    };
+    assert!(may("rm run.out", serve("nohup serve > run.out 2>&1 &", "echo more >> run.out")));
+    assert!(!may("rm run.out", serve("nohup serve > run.out 2>&1 &", "echo mine > new; mv new run.out")));
+    assert!(!may("rm run.out", serve("serve > run.out 2>&1 && true", "echo mine >> run.out")));
+}

@@ -6,7 +6,7 @@ use std::slice;
 
 use bearing_catalogue::rewriters::{self, Reach};
 use bearing_model::{Action, Change, Content, Effect, Facts, Holding, Step};
-use bearing_workspace::session::Touch;
+use bearing_workspace::session::{Touch, Writer};
 use bearing_workspace::{Disk, resolved};
 
 use crate::storing;
@@ -48,8 +48,13 @@ pub fn touches(action: &Action, steps: &[Step], cwd: &Path, disk: &Disk) -> Touc
     let rewrites = is_watching && origins.len() + watched.len() <= MOST_TOUCHES;
     let layout_only = is_watching && !is_broad;
     let named = origins.iter().filter(|(path, _)| !path.starts_with("/dev") || path.starts_with("/dev/shm"));
-    let named = named.map(|(path, origin)| Touch::before_call(path, origin.as_deref()));
-    let watched = watched.iter().map(|path| Touch { layout_only, ..Touch::before_call(path, None) });
+    let fed = command.background_outputs(steps);
+    let named = named.map(|(path, origin)| {
+        let touch = Touch::before_call(path, origin.as_deref());
+        Touch { writer: fed.contains(path).then_some(Writer::Background), ..touch }
+    });
+    let writer = layout_only.then_some(Writer::Formatter);
+    let watched = watched.iter().map(|path| Touch { writer, ..Touch::before_call(path, None) });
     Touches { files: named.chain(watched).take(MOST_TOUCHES).collect(), rewrites, layout_only }
 }
 
@@ -121,6 +126,19 @@ impl Command<'_> {
     fn writes_files(&self, args: &[String]) -> bool {
         let mut scripts = args.iter().take(2).filter_map(|name| self.disk.read(&self.cwd.join(name)));
         rewriters::writes_files(self.text) || scripts.any(|code| rewriters::writes_files(&code))
+    }
+
+    /// The files that programs' output goes to, if the command leaves something running.
+    fn background_outputs<'s>(&self, steps: &'s [Step]) -> HashSet<&'s PathBuf> {
+        let outputs = steps.iter().filter_map(|step| match &step.effect {
+            Effect::Write { path, change: Change::Replace(Content::Output) | Change::Append(Content::Output) } => {
+                Some(path)
+            }
+            _ => None,
+        });
+        let outputs: HashSet<_> = outputs.collect();
+        let detaches = || self.text.split_ascii_whitespace().any(|word| word == "&" || word == "&)");
+        if !outputs.is_empty() && detaches() { outputs } else { HashSet::new() }
     }
 
     /// The manifests in each folder that a package manager may work in: this one, the root, and any that is named.

@@ -82,9 +82,18 @@ pub struct Touch {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub moved_from: Option<StoredPath>,
     pub before: Option<Version>,
-    /// Only a formatter reaches the file, so any other change to it is someone else's.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub layout_only: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub writer: Option<Writer>,
+}
+
+/// What writes a file, where that bears on which of its changes are the call's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Writer {
+    /// A change to more than the layout is someone else's.
+    Formatter,
+    /// A program that outlives the call sends its output there.
+    Background,
 }
 
 impl Touch {
@@ -95,7 +104,7 @@ impl Touch {
             path: path.to_owned().into(),
             moved_from: moved_from.map(|from| from.to_owned().into()),
             before,
-            layout_only: false,
+            writer: None,
         }
     }
 
@@ -104,7 +113,13 @@ impl Touch {
         let has_same_text = |before: &Version| {
             before.has_content_of(after) || after.letters.is_some() && after.letters == before.letters
         };
-        !self.layout_only || self.before.as_ref().is_some_and(has_same_text)
+        self.writer != Some(Writer::Formatter) || self.before.as_ref().is_some_and(has_same_text)
+    }
+
+    /// Whether a later version is still the one that the call left, or that same file with more of its output.
+    pub(super) fn left(&self, after: &Version, later: &Version) -> bool {
+        let is_fed = self.writer == Some(Writer::Background) && after.born.is_some() && after.born == later.born;
+        is_fed || after.has_content_of(later)
     }
 }
 

@@ -14,7 +14,7 @@ use std::time::SystemTime;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-pub use journal::{Call, Journal, Start, Stashing, Touch};
+pub use journal::{Call, Journal, Start, Stashing, Touch, Writer};
 pub(crate) use ownership::Ownership;
 pub use version::Version;
 

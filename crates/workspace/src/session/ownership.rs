@@ -182,7 +182,7 @@ impl Ownership {
             let earlier = self.sightings.get(path).into_iter().flatten().rfind(|sighting| sighting.order < order);
             let left = earlier.and_then(|sighting| Some((sighting, sighting.version.as_ref()?)));
             if let Some((Sighting { by: Some(touch), order: at, .. }, after)) = left
-                && after.has_content_of(&state)
+                && touch.left(after, &state)
             {
                 if !touch.explains(after) {
                     return None;
