@@ -325,3 +325,15 @@ fn output_that_keeps_coming_from_the_background_is_the_agents() {
     assert!(!may("rm run.out", serve("nohup serve > run.out 2>&1 &", "echo mine > new; mv new run.out")));
     assert!(!may("rm run.out", serve("serve > run.out 2>&1 && true", "echo mine >> run.out")));
 }
+
+#[test]
+fn the_agents_own_copy_of_the_project_is_not_guarded() {
+    let repo = Scratch::repo(&[("bearing.toml", ""), ("app/migrations/1.py", "x\n")]);
+    let agent = Agent::codex(&repo);
+    agent.tries("cp -r app old; rm -r old").passes();
+    agent.tries("git clone . ../clone && cd ../clone && git reset --hard HEAD~1").passes();
+    agent.runs("cp -r app old");
+    agent.tries("rm -r old").passes();
+    repo.sh("git add old; git commit -qm copy");
+    assert!(agent.tries("rm -r old").is("deny").contains("protected area"));
+}

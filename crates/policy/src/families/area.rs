@@ -1,6 +1,6 @@
 //! `area`: changing protected code in an activated project.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bearing_catalogue::{paths, rules};
 use bearing_model::{Change, Effect, Entry, Finding};
@@ -19,8 +19,20 @@ pub fn judge(case: &mut Case<'_>) -> Option<Finding> {
         return None;
     }
     let area = area_within(case, path, case.in_project(path)?, if case.removes() { DEEPEST } else { 0 })?;
+    if is_scratch_copy(case, path) {
+        return None;
+    }
     let harm = format!("change {}, in the protected area {}", case.facts.places().shown(path), area.root);
     Some(Finding::new(&rules::area::CHANGE, area.root).harming(harm))
+}
+
+/// Whether the agent deletes a folder that it made itself, and that git knows nothing of.
+fn is_scratch_copy(Case { effect, facts, .. }: &Case<'_>, path: &Path) -> bool {
+    let is_untracked = |root: PathBuf| facts.history().tracked(&root, path).is_ok_and(|files| files.is_empty());
+    matches!(effect, Effect::Delete { .. })
+        && facts.entry(path) == Some(Entry::Dir)
+        && facts.is_agents_own(path)
+        && facts.checkout(path).is_some_and(is_untracked)
 }
 
 fn area_within(case: &Case<'_>, path: &Path, relative: &Path, depth: usize) -> Option<areas::Protected> {

@@ -35,6 +35,8 @@ pub fn judge(case: &mut Case<'_>) -> Option<Finding> {
                 Ok(0) => None,
                 Ok(1) => Some(finding.harming(format!("lose a commit that only {branch} holds"))),
                 Ok(count) => Some(finding.harming(format!("lose {count} commits that only {branch} holds"))),
+                // Git cannot be asked about a clone that this same command makes.
+                Err(_) if case.facts.is_agents_own(repo) => None,
                 Err(why) => Some(unassessed(finding, &why)),
             }
         }
