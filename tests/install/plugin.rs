@@ -4,11 +4,14 @@ use serde_json::Value;
 
 use crate::{assert_same, run, tree};
 
+const MANIFESTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/plugin-manifests");
+
 #[test]
 fn a_plugin_has_the_skills_and_names_nothing_outside_itself() {
     let scratch = Scratch::folder();
     let hosts = bearing_hosts::ALL.map(|host| host.name);
-    for name in hosts.into_iter().chain(["antigravity", "droid", "portable"]) {
+    let recipes = scratch.sh(&format!("cd '{MANIFESTS}'; grep -lxF '[plugin]' */install/recipe.toml"));
+    for name in recipes.lines().map(|path| path.split('/').next().unwrap()) {
         run(&scratch, &format!("plugin {name} --out {name}")).success().stdout(contains("To install it"));
         let folder = scratch.repo.join(name);
         assert!(folder.join("skills/bearing-protocol/SKILL.md").is_file());

@@ -29,7 +29,8 @@ fn a_packet_holds_its_roles_brief() {
 #[test]
 fn hosts_that_load_agents_get_one_for_each_assurance_role() {
     let scratch = Scratch::folder();
-    for host in bearing_hosts::ALL.map(|host| host.name).into_iter().filter(|host| *host != "pi") {
+    let templates = scratch.sh(concat!("cd '", env!("CARGO_MANIFEST_DIR"), "/plugin-manifests'; ls */install/agent.*"));
+    for host in templates.lines().map(|path| path.split('/').next().unwrap()) {
         scratch.bearing(&["plugin", host, "--out", host]).assert().success();
         assert_eq!(scratch.sh(&format!("ls {host}/agents")).lines().count(), ASSURANCE.len());
         for role in ASSURANCE {
