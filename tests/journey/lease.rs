@@ -76,7 +76,8 @@ fn a_clone_takes_over_only_on_the_owners_word() {
     );
     let mut trip = trip;
     trip.scratch.repo = trip.home.join("second");
-    trip.refuses("task start T2", &["No Journey is open"]);
+    trip.refuses("task start T2", &["No Journey is open", "is on another, shop@", "bearing journey resume 2"]);
+    trip.refuses("journey map", &["is on another"]);
     trip.refuses("journey resume limits", &["lease is on", "ask the owner"]);
     trip.owner("journey resume limits");
     trip.finish("T2", "src/app.js");

@@ -32,5 +32,4 @@ pub use manage::{Export, decide, everywhere, export, list, resume};
 pub use map::{Mapped, map};
 pub use page::page;
 pub use survey::{Gap, Mark, Survey};
-pub use turn::none_open;
-pub use view::{Summary, TaskLine, View, current, view};
+pub use view::{Summary, TaskLine, View, current, require_current, view};

@@ -42,7 +42,7 @@ impl<'a> Turn<'a> {
             let cause = format!("This worktree only works on {}", binding.task);
             return Err(Refusal::new(cause, "Finish the work and stop; Bearing then judges it").into());
         }
-        Ok(Self::find(cx)?.ok_or_else(none_open)?)
+        Ok(Self::find(cx)?.ok_or_else(|| none_open(cx))?)
     }
 
     /// Any Journey of the project, by its id or its topic; without a name, the open one.
@@ -81,7 +81,7 @@ impl<'a> Turn<'a> {
     fn catch_up(&mut self) -> Result<()> {
         if self.stored.standing == Standing::Behind {
             self.publish()?;
-            self.stored = Stored::load(self.stored.folder.clone(), &self.cx.dirs)?.ok_or_else(none_open)?;
+            self.stored = Stored::load(self.stored.folder.clone(), &self.cx.dirs)?.ok_or_else(|| none_open(self.cx))?;
         }
         Ok(())
     }
@@ -194,8 +194,16 @@ pub(super) fn folder_named(cx: &Context, name: &str) -> Result<Folder, Refusal> 
     Folder::named(&cx.project, name).or_else(by_topic).ok_or_else(|| unknown(name))
 }
 
-pub fn none_open() -> Refusal {
-    Refusal::new("No Journey is open in this checkout", "Start one with `bearing journey new TOPIC`")
+/// After a move, a copy or a clone, the Journey that was meant is one whose lease is elsewhere.
+pub(super) fn none_open(cx: &Context) -> Refusal {
+    let Some(Stored { folder: Folder { id, .. }, state, .. }) = Stored::unfinished(&cx.project, &cx.dirs).last() else {
+        let next = "Start one with `bearing journey new TOPIC`; `bearing journey list` shows earlier ones";
+        return Refusal::new("No Journey is open in this checkout", next);
+    };
+    Refusal::new(
+        format!("No Journey is open in this checkout, and the lease of {id} is on another, {}", state.lease.checkout),
+        format!("Work there, ask the owner to run `bearing journey resume {id}` here, or start a new Journey"),
+    )
 }
 
 pub(super) fn unknown(name: &str) -> Refusal {

@@ -112,7 +112,7 @@ impl View {
 
     /// The same Journey as it stands now. The survey looks at every file, so it is kept while the plan is the same.
     pub(crate) fn again(self, cx: &Context) -> Result<Self> {
-        let mut stored = read(cx, Some(&self.summary.id))?.ok_or_else(none_open)?;
+        let mut stored = read(cx, Some(&self.summary.id))?.ok_or_else(|| none_open(cx))?;
         let summary = Summary::judged(&mut stored);
         let survey = |plan: &Plan| if plan.digest == self.plan.digest { Ok(self.survey) } else { Survey::of(cx, plan) };
         Ok(Self { summary, ..Self::surveyed(cx, &stored, survey)? })
@@ -145,13 +145,13 @@ pub fn current(cx: &Context) -> Result<Option<Summary>> {
     Ok(read(cx, None)?.as_mut().map(Summary::judged))
 }
 
+pub fn require_current(cx: &Context) -> Result<Summary> {
+    Ok(current(cx)?.ok_or_else(|| none_open(cx))?)
+}
+
 /// A Journey by its id or topic; without one, the open Journey.
 pub fn view(cx: &Context, name: Option<&str>) -> Result<View> {
-    let none = || match name {
-        Some(name) => unknown(name),
-        None => Refusal { next: "Name one of those in `bearing journey list`".to_owned(), ..none_open() },
-    };
-    let mut stored = read(cx, name)?.ok_or_else(none)?;
+    let mut stored = read(cx, name)?.ok_or_else(|| name.map_or_else(|| none_open(cx), unknown))?;
     Ok(View { summary: Summary::judged(&mut stored), ..View::of(cx, &stored)? })
 }
 

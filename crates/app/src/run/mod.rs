@@ -73,7 +73,7 @@ pub struct Spent {
 
 /// Goes on from wherever the open Journey stands, until it is complete or something stops it.
 pub fn run(cx: &Context, options: &Options, listener: Listener<'_>) -> Result<Report> {
-    let id = journey::current(cx)?.ok_or_else(journey::none_open)?.id;
+    let id = journey::require_current(cx)?.id;
     let view = journey::view(cx, Some(&id))?;
     let crew = Crew::muster(cx, Some(&id), view.state.lineup.clone(), options, listener)?;
     let stop = crew.conclude("The run", drive(&crew, view).map_err(|error| overruled(&crew, &id).unwrap_or(error)));

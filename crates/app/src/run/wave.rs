@@ -136,7 +136,7 @@ impl Wave<'_> {
     fn judge(&self, id: &str) -> Result<()> {
         let crew = self.crew;
         crew.require_running()?;
-        let mut now = journey::current(crew.cx)?.ok_or_else(journey::none_open)?;
+        let mut now = journey::require_current(crew.cx)?;
         let state = |now: &Summary| now.task(id).map(|task| task.state);
         // An agent in the checkout may have had its task judged already.
         if state(&now) == Some(TaskState::InProgress) {

@@ -28,7 +28,7 @@ pub fn confirm(details: &str, question: &str) -> Result<Confirmed> {
 }
 
 pub fn about_open(cx: &Context, question: &str) -> Result<Confirmed> {
-    confirm(&text::headline(&journey::current(cx)?.ok_or_else(journey::none_open)?), question)
+    confirm(&text::headline(&journey::require_current(cx)?), question)
 }
 
 pub fn about_later(LaterChanges { base, files, .. }: &LaterChanges) -> Result<Confirmed> {

@@ -101,9 +101,13 @@ impl Stored {
                 return Ok(Some(journey));
             }
         }
-        // A damaged record that nothing points at is someone else's Journey, and must not stop work here.
-        let unfinished = Folder::all(project).into_iter().filter(|folder| !folder.looks_closed());
-        Ok(unfinished.filter_map(|folder| Self::load(folder, dirs).ok()?).find(Self::is_open_here))
+        Ok(Self::unfinished(project, dirs).find(Self::is_open_here))
+    }
+
+    /// Oldest first. A damaged record is left out: it may be someone else's Journey, and must not stop work here.
+    pub fn unfinished(project: &Project, dirs: &Dirs) -> impl Iterator<Item = Self> {
+        let folders = Folder::all(project).into_iter().filter(|folder| !folder.looks_closed());
+        folders.filter_map(|folder| Self::load(folder, dirs).ok()?).filter(|journey| journey.state.ending.is_none())
     }
 
     pub fn journey(&self) -> Journey<'_> {

@@ -126,7 +126,7 @@ pub(super) fn forget(cx: &Context, id: &str) {
 }
 
 fn in_planning(cx: &Context) -> Result<Summary> {
-    let open = super::current(cx)?.ok_or_else(super::none_open)?;
+    let open = super::require_current(cx)?;
     if open.phase != Phase::Planning {
         return Err(Refusal::new("The plan is already approved", "Edit its file, and approve the change").into());
     }
