@@ -13,7 +13,7 @@ pub fn fault(command: &str) -> Option<(String, &'static str)> {
     let ends_early = before.split_whitespace().any(|word| matches!(word, "set" | "exit"));
     match joint {
         "|" if FILTERS.contains(&program) && !before.contains("pipefail") => Some((
-            format!("`{command}` cannot fail, because the exit status is that of `{program}`"),
+            format!("the pipe in `{command}` cannot fail, because its exit status is that of `{program}`"),
             "Leave the pipe out: Bearing shows only the end of the output",
         )),
         "" | "||" | ";" | "\n" if is_constant && !ends_early => Some((
