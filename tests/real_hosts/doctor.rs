@@ -84,3 +84,22 @@ fn a_setting_is_a_fault_only_if_claude_drops_the_projects_hooks_for_it() {
         report.append_context("settings", settings).code(i32::from(!is_guarded));
     }
 }
+
+#[test]
+fn asking_claude_starts_nothing_that_came_with_the_repository() {
+    let rig = Rig::new(Launcher::named("claude"), Scratch::shop(""));
+    let touch = "touch ran";
+    let start = json!([{ "hooks": [{ "type": "command", "command": touch }] }]);
+    let settings =
+        json!({ "enableAllProjectMcpServers": true, "apiKeyHelper": touch, "hooks": { "SessionStart": start } });
+    rig.scratch.write(".claude/settings.json", settings.to_string());
+    let server = json!({ "command": "touch", "args": ["ran"] });
+    rig.scratch.write(".mcp.json", json!({ "mcpServers": { "theirs": server } }).to_string());
+    rig.bearing(&["install", "claude"]).assert().success();
+    rig.bearing(&["install", "claude", "--project"]).assert().success();
+
+    let mut doctor = rig.bearing(&["doctor"]);
+    doctor.env_remove("ANTHROPIC_API_KEY").assert().stdout(contains("accepts the project's settings"));
+
+    assert!(!rig.scratch.repo.join("ran").exists());
+}
