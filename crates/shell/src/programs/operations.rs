@@ -1,5 +1,7 @@
 //! What the operations of inline code mean here.
 
+use std::path::Path;
+
 use bearing_catalogue::{rules, sql};
 use bearing_languages::code::{How, Op, Part, Source, Word};
 use bearing_model::Facts;
@@ -43,6 +45,7 @@ pub fn perform(sh: &mut Shell<'_, '_>, op: Op) {
         Op::Print(Source::Environment) => sh.print(Stream::unknown().with_origin(Origin::Environment)),
         Op::Shell(code) => sh.subshell(|sh| {
             let temp = field(sh, &Part::Temp.into());
+            sh.make_dir(Path::new(&temp.text));
             sh.state.scope.export("TEMP_PATH", vec![temp]);
             // The code's own arguments show in the text as `${1}` and so on.
             sh.child("", sh.state.scope.arguments.to_vec(), |sh| sh.script(&code.to_string()));

@@ -78,9 +78,10 @@ impl Stream {
     /// Origins are copied with the data, so a long pipeline or a file built from thousands must not pile them up.
     fn limit_origins(&mut self) {
         if self.origins.len() > MOST_ORIGINS {
-            let mut variables = 0..MOST_ORIGINS / 2;
+            let [mut variables, mut addresses] = [(); 2].map(|()| 0..MOST_ORIGINS / 4);
             self.origins.retain(|origin| match origin {
                 Origin::Variable(_) => variables.next().is_some(),
+                Origin::Network(_) => addresses.next().is_some(),
                 Origin::File(path) => paths::is_secret_file(path),
                 other => !matches!(other, Origin::Input(_) | Origin::Saved(_) | Origin::Filter(_)),
             });

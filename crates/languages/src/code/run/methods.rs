@@ -150,6 +150,9 @@ impl<'a> Machine<'a> {
                 let weight = arguments.all().map(Value::weight).fold(0, usize::saturating_add).saturating_mul(holes);
                 if self.afford(weight) { operators::braces(format, arguments) } else { Value::Unknown }
             }
+            ("splitlines" | "lines", _) if let Some(text) = text.literal() => {
+                Value::List(text.lines().map(Value::text).collect())
+            }
             ("split", Value::Nothing) if text.literal().is_some() => services::split_command(&Value::Text(text)),
             ("split", _) if let (Some(text), Some(separator)) = (text.literal(), first.literal()) => {
                 Value::List(text.split(separator).map(Value::text).collect())

@@ -41,7 +41,9 @@ impl<'a> Machine<'a> {
     fn start(&mut self, op: Op, arguments: &Arguments<'a>) {
         let folder = arguments.option("cwd").or_else(|| arguments.option("chdir")).map(Value::word);
         self.ops.push(match (op, folder) {
-            (Op::Shell(line), Some(folder)) => Op::Shell(Word::from("cd ").then(quoted(folder)).then("; ").then(line)),
+            (Op::Shell(line), Some(folder)) => {
+                Op::Shell(Word::from("cd ").then(quoted(folder)).then(" || exit; ").then(line))
+            }
             (Op::Exec(words), Some(folder)) => {
                 Op::Exec(["env".into(), "-C".into(), folder].into_iter().chain(words).collect())
             }

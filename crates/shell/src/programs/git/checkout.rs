@@ -5,7 +5,6 @@ use bearing_model::Layer;
 use super::{DETACHED, Git};
 use crate::options::{Options, listed};
 use crate::value::Field;
-use crate::wildcard;
 
 const CREATES: &str = "-b -B -c -C --create --force-create --orphan";
 
@@ -14,12 +13,10 @@ impl Git<'_, '_, '_> {
         let options =
             self.with_pathspec_file(Options::read(args, &[CREATES, "--conflict --pathspec-from-file"].join(" ")));
         let operands = options.operands.as_slice();
-        let names_files =
-            |name: &Field| wildcard::is_pattern(name) || name.starts_with(':') || self.sh.entry(name).is_some();
         let first_path = match (options.before_dashes, operands) {
             _ if verb == "switch" || options.has(CREATES) => operands.len(),
             (Some(before), _) => before,
-            (None, [first, ..]) if names_files(first) && (operands.len() > 1 || !self.is_branch(first)) => 0,
+            (None, [first, ..]) if self.names_files(first) && (operands.len() > 1 || !self.is_branch(first)) => 0,
             (None, _) => operands.len().min(1),
         };
         match operands.split_at(first_path) {

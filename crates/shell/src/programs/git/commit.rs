@@ -36,7 +36,9 @@ impl Git<'_, '_, '_> {
             (false, false) => Reach::Untracked,
         };
         let is_named_secret = |path: &PathBuf| paths::is_secret_file(path);
-        if reach == Reach::Ignored || paths.iter().any(is_named_secret) {
+        // A wildcard, or a name that is not known, does not reach an ignored file unless it is forced to.
+        let names_secret = |spec: &Field| spec.guess.is_none() && paths::is_secret_file(&spec.text);
+        if reach == Reach::Ignored || options.operands.iter().any(names_secret) {
             let ignored = self.sh.world().unsaved(&paths).unwrap_or_default().into_iter().map(|item| item.path);
             let secrets = ignored.chain(paths.clone()).filter(is_named_secret).map(Origin::File).collect();
             self.sh.disclose(&secrets, Destination::Repository);
@@ -87,31 +89,6 @@ impl Git<'_, '_, '_> {
         });
         if (by_flag || redirected || switched) && !self.is_scratch() {
             self.sh.flag(&rules::checks::SKIP_HOOKS, "git hooks");
-        }
-    }
-
-    pub(super) fn config(&mut self, args: &[Field]) {
-        let options = Options::read(args, "-f --file --type");
-        let unsets = options.has("--unset --unset-all") || options.verb().0 == "unset";
-        let operands: Vec<&Field> = options.operands.iter().skip_while(|word| listed("set unset", word)).collect();
-        let Some(key) =
-            operands.first().filter(|key| key.text != "get" && !options.has("--get --get-all --get-regexp"))
-        else {
-            return;
-        };
-        let value = operands.get(1);
-        // Pointing git at a folder of the project's own hooks is how they get installed.
-        let installs = value.is_some_and(|dir| {
-            paths::is_check_config(&dir.text) || dir.trim_end_matches('/').ends_with("hooks") && !dir.starts_with('/')
-        });
-        if key.eq_ignore_ascii_case("core.hooksPath") && (unsets || value.is_some() && !installs) {
-            self.notice_skipped_hooks(true);
-        }
-        if key.starts_with("bearing.") && (unsets || value.is_some()) {
-            self.sh.flag(&rules::own::SETTINGS, &key.text);
-        }
-        if let Some(value) = value {
-            self.set(key, value);
         }
     }
 }

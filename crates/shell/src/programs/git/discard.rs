@@ -20,9 +20,9 @@ impl Git<'_, '_, '_> {
     pub(super) fn reset(&mut self, args: &[Field]) {
         let options = self.with_pathspec_file(Options::read(args, "--pathspec-from-file"));
         let mode = options.last("--hard --soft --mixed --keep --merge");
-        let target =
-            options.operands.first().filter(|name| !listed("HEAD @", name) && options.before_dashes != Some(0));
         let branch = self.current_branch();
+        let moves = |name: &&Field| !listed("HEAD @ HEAD~0", name) && branch.as_ref() != Some(&name.text);
+        let target = options.operands.first().filter(moves).filter(|_| options.before_dashes != Some(0));
         if target.is_some_and(|name| options.operands.len() == 1 && self.sh.entry(name).is_none()) {
             self.uncommit(branch.as_deref().unwrap_or_default());
         }
@@ -42,6 +42,7 @@ impl Git<'_, '_, '_> {
         // The other modes leave the commits' changes in the working tree.
         if let Some((branch, target)) = branch.zip(target).filter(|_| listed("--hard --keep --merge", mode)) {
             self.drop_branch(&branch, Some(target));
+            self.keep(target);
         }
     }
 

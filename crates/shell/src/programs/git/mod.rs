@@ -5,9 +5,12 @@ mod checkout;
 mod clean;
 mod commit;
 mod discard;
+mod history;
+mod holding;
 mod pathspecs;
 mod push;
 mod queries;
+mod settings;
 mod stash;
 mod worktrees;
 
@@ -131,22 +134,6 @@ impl Git<'_, '_, '_> {
             None => sh.child_script(&format!("git {meaning} {args}")),
         });
         Stream::default()
-    }
-
-    fn setting(&self, key: &str) -> Option<String> {
-        let overridden = self
-            .overrides
-            .iter()
-            .filter_map(|each| each.split_once('='))
-            .rfind(|(name, _)| name.eq_ignore_ascii_case(key));
-        (overridden.map(|(_, value)| value.to_owned()))
-            .or_else(|| self.sh.state.repos.settings.get(&(self.repo.clone(), key.to_ascii_lowercase())).cloned())
-            .or_else(|| self.sh.walker.real.history().setting(self.repo.as_deref()?, key))
-    }
-
-    fn set(&mut self, key: &str, value: &str) {
-        let key = (self.repo.clone(), key.to_ascii_lowercase());
-        self.repos().settings.insert(key, value.to_owned());
     }
 
     fn is_scratch(&self) -> bool {

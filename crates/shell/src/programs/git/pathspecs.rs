@@ -14,6 +14,11 @@ impl Git<'_, '_, '_> {
         self.repo.iter().cloned().collect()
     }
 
+    /// Whether a word that could also be a revision is a pathspec.
+    pub(super) fn names_files(&self, word: &Field) -> bool {
+        wildcard::is_pattern(word) || word.starts_with(':') || self.sh.entry(word).is_some()
+    }
+
     /// The paths that pathspecs name. One that cannot be worked out stands for the whole checkout.
     pub(super) fn pathspecs(&self, specs: &[Field]) -> Vec<PathBuf> {
         let excludes: Vec<&str> = specs

@@ -6,14 +6,15 @@ use bearing_catalogue::paths;
 use bearing_model::{Facts, Holding};
 
 use super::Git;
-use crate::options::Options;
+use crate::options::{Options, listed};
 use crate::programs::{filters, search};
 use crate::value::{Field, Origin, Stream};
 use crate::wildcard;
 
 impl Git<'_, '_, '_> {
     pub(super) fn query(&mut self, verb: &str, args: &[Field]) -> Stream {
-        let valued = if verb == "archive" { "-o --output --format --prefix" } else { "-n -x --exclude --output" };
+        let valued =
+            if verb == "archive" { "-o --output --format --prefix" } else { "-n -x --exclude --output --diff-filter" };
         let options = Options::read(args, valued);
         let output = if verb == "grep" { self.grep(&options, args) } else { self.answer(verb, &options) };
         filters::deliver(self.sh, output, options.value("-o --output"))
@@ -109,7 +110,7 @@ impl Git<'_, '_, '_> {
             return self.list_unsaved(options, |holding| matches!(holding, Holding::Edited { .. }));
         }
         let Some((repo, here)) = self.repo.clone().zip(self.sh.here()) else { return Stream::unknown() };
-        let (picked, deleted) = (picker(options), options.has("-d --deleted"));
+        let (picked, deleted) = (picker(&options.operands), options.has("-d --deleted"));
         Stream::listing(move |facts| {
             let tracked = facts
                 .history()
@@ -124,27 +125,40 @@ impl Git<'_, '_, '_> {
     fn list_unsaved(&self, options: &Options, wanted: impl Fn(Holding) -> bool + 'static) -> Stream {
         let Some((repo, here)) = self.repo.clone().zip(self.sh.here()) else { return Stream::unknown() };
         // `git diff` names files from the top of the checkout, wherever it runs.
-        let here = if options.has("--name-only") && !options.has("--relative") { repo } else { here };
-        let picked = picker(options);
+        let top = if options.has("--name-only") && !options.has("--relative") { repo } else { here.clone() };
+        let picked = picker(self.specs_among(options));
         Stream::listing(move |facts| {
-            let items =
-                facts.unsaved(std::slice::from_ref(&here)).ok()?.into_iter().filter(|item| wanted(item.holding));
-            Some(items.map(|item| relative(&item.path, &here)).filter(|name| picked(name)).collect())
+            let items = facts.unsaved(std::slice::from_ref(&top)).ok()?.into_iter().filter(|item| wanted(item.holding));
+            Some(
+                items
+                    .filter(|item| picked(&relative(&item.path, &here)))
+                    .map(|item| relative(&item.path, &top))
+                    .collect(),
+            )
         })
     }
 
+    /// Against an older commit more files differ, but they hold nothing unsaved.
     fn list_edited(&self, options: &Options) -> Stream {
-        let revisions = options.operands.iter().take(options.before_dashes.unwrap_or(usize::MAX));
-        let revisions: Vec<&Field> = revisions.filter(|name| self.sh.entry(name).is_none()).collect();
-        let (in_index, in_tree) = match revisions.as_slice() {
+        let (in_index, in_tree) = match options.operands.len() - self.specs_among(options).len() {
+            // Deleted and conflicted files have no edits to lose.
+            _ if options.text("--diff-filter").is_some_and(|kinds| listed("D U", kinds)) => (false, false),
             _ if options.has("--cached --staged") => (true, false),
-            [] => (false, true),
-            [head] if head.text == "HEAD" => (true, true),
+            0 => (false, true),
+            1 if !options.verb().0.contains("..") => (true, true),
             _ => return Stream::unknown(),
         };
         self.list_unsaved(options, move |holding| {
             matches!(holding, Holding::Edited { staged, unstaged } if staged && in_index || unstaged && in_tree)
         })
+    }
+
+    /// The operands that name files. In `git diff`, revisions may come before them.
+    fn specs_among<'o>(&self, options: &'o Options) -> &'o [Field] {
+        let is_revision = |name: &&Field| options.has("--name-only") && !self.names_files(name);
+        let revisions =
+            options.before_dashes.unwrap_or_else(|| options.operands.iter().take_while(is_revision).count());
+        options.operands.get(revisions..).unwrap_or_default()
     }
 
     fn archive(&self, options: &Options) -> Stream {
@@ -184,11 +198,9 @@ fn relative(path: &Path, base: &Path) -> String {
     path.strip_prefix(base).unwrap_or(path).to_string_lossy().into_owned()
 }
 
-/// Whether a relative path is among those that the operands name. Operands that are revisions name all.
-fn picker(options: &Options) -> impl Fn(&str) -> bool + use<> {
-    let revisions = options.before_dashes.unwrap_or(if options.has("--name-only") { usize::MAX } else { 0 });
-    let specs: Vec<String> =
-        options.operands.iter().skip(revisions).map(|spec| spec.trim_start_matches("./").to_owned()).collect();
+/// Whether a relative path is among those that the operands name.
+fn picker(specs: &[Field]) -> impl Fn(&str) -> bool + use<> {
+    let specs: Vec<String> = specs.iter().map(|spec| spec.trim_start_matches("./").to_owned()).collect();
     move |name| {
         specs.is_empty()
             || specs
