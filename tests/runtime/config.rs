@@ -24,6 +24,7 @@ fn a_mistake_is_named_with_its_line_and_a_suggestion() {
         ("[areas]\n\nadd = ['src/{a']".to_owned(), 3, "not a glob"),
         ("[areas]\nhot = ['../x']".to_owned(), 2, "inside the project"),
         (format!("{check}timeout = '20'"), 4, "`20m`"),
+        (check.replace("true", "npm test 2>&1 | tail -5"), 3, "exit status is that of `tail`"),
         (format!("{check}{check}"), 5, "a second check is named `test`"),
         ("[[guard.rule]]\nname = 'x'\nreason = 'y'".to_owned(), 2, "`command` or `paths`"),
         ("# note\n[guard\n".to_owned(), 2, "]"),

@@ -5,27 +5,31 @@ const FILTERS: [&str; 10] = ["tail", "head", "tee", "cat", "sort", "uniq", "wc",
 
 /// What is wrong with the command, and the fix.
 pub fn fault(command: &str) -> Option<(String, &'static str)> {
-    let (before, joint, last) = last_command(command.trim_end_matches([';', ' ', '\n']));
+    let (before, joint, last) = last_command(command);
     let words: Vec<&str> = last.split_whitespace().collect();
-    let program = *words.first()?;
     let is_constant = matches!(words[..], ["true" | ":"] | ["exit", "0"] | ["echo" | "printf", ..]);
     // `set -e` and an earlier `exit` can end the script before its last command.
     let ends_early = before.split_whitespace().any(|word| matches!(word, "set" | "exit"));
-    match joint {
-        "|" if FILTERS.contains(&program) && !before.contains("pipefail") => Some((
-            format!("the pipe in `{command}` cannot fail, because its exit status is that of `{program}`"),
-            "Leave the pipe out: Bearing shows only the end of the output",
-        )),
-        "" | "||" | ";" | "\n" if is_constant && !ends_early => Some((
-            format!("`{command}` cannot fail"),
-            "Use a command that exits non-zero when the requirement is not met",
-        )),
-        _ => None,
+    if matches!(joint, "" | "||" | ";" | "\n") && is_constant && !ends_early {
+        let fix = "Use a command that exits non-zero when the requirement is not met";
+        return Some((format!("`{command}` cannot fail"), fix));
     }
+    hidden_by_pipe(command)
+}
+
+/// The one fault that is never meant, and so is a fault in a project's checks too.
+pub fn hidden_by_pipe(command: &str) -> Option<(String, &'static str)> {
+    let (before, joint, last) = last_command(command);
+    let program = last.split_whitespace().next()?;
+    (joint == "|" && FILTERS.contains(&program) && !before.contains("pipefail")).then(|| {
+        let what = format!("the pipe in `{command}` cannot fail, because its exit status is that of `{program}`");
+        (what, "Leave the pipe out: Bearing shows only the end of the output")
+    })
 }
 
 /// Splits at the last operator that is outside quotes and parentheses.
 fn last_command(script: &str) -> (&str, &'static str, &str) {
+    let script = script.trim_end_matches([';', ' ', '\n']);
     let mut split = ("", "", script);
     let (mut quote, mut depth, mut letters) = (None, 0_usize, script.char_indices());
     while let Some((at, letter)) = letters.next() {

@@ -23,6 +23,7 @@ use bearing_model::{TaskKind, WriteSet, globs};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use exit::hidden_by_pipe;
 pub use rewrite::{with_choice, with_statuses};
 
 use crate::{Cadence, Problem, Recommendation, Refusal, Role, Route, Seat, TaskState, listed};

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use bearing_catalogue::rules;
+use bearing_journey::plan::hidden_by_pipe;
 use bearing_model::config::{Check, Config, Guard, OwnRule};
 use bearing_model::globs;
 use toml::de::DeTable;
@@ -70,8 +71,10 @@ fn check(check: &Check) -> Option<Mistake> {
         Mistake::new(format!("`{text}` is not a length of time"), "Write it like `90s`, `20m` or `1h`.")
             .under("timeout")
     });
+    let piped = hidden_by_pipe(&check.run).map(|(what, fix)| Mistake::new(what, format!("{fix}.")).under("run"));
     blank("name", &check.name)
         .or_else(|| blank("run", &check.run))
+        .or(piped)
         .or(bad_timeout)
         .or_else(|| each("paths", &check.paths, |it| glob(it)))
 }
