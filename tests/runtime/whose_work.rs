@@ -337,3 +337,26 @@ fn the_agents_own_copy_of_the_project_is_not_guarded() {
     repo.sh("git add old; git commit -qm copy");
     assert!(agent.tries("rm -r old").is("deny").contains("protected area"));
 }
+
+#[test]
+fn a_file_comes_back_from_a_stash_with_whoever_had_it() {
+    for calls in [&["git stash -q", "git stash pop -q"][..], &["git stash -q && true; git stash pop -q"]] {
+        let story = |agent: Agent, _: &Scratch| {
+            agent.seems_to_run("eslint --fix", "echo 1 | tee -a src/util.js >> src/app.js");
+            calls.iter().for_each(|call| agent.runs(call));
+        };
+        assert!(may("git restore src/util.js", story), "{calls:?}");
+        assert!(!may("git restore src/app.js", story), "{calls:?}");
+    }
+}
+
+#[test]
+fn the_agents_revert_is_its_own_commit() {
+    let story = |agent: Agent, shop: &Scratch| {
+        shop.sh("git switch -qc work; git commit -qam saved");
+        agent.runs("git status");
+        agent.runs("git revert --no-edit HEAD");
+    };
+    assert!(may("git reset --hard HEAD~1", story));
+    assert!(!may("git reset --hard HEAD~2", story));
+}

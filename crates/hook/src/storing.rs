@@ -4,18 +4,25 @@ use bearing_model::{Effect, Step};
 
 /// Whether the steps stash or commit what is unsaved now, and nothing older.
 pub fn stores_unsaved(steps: &[Step]) -> bool {
-    match stash_verbs(steps).find(|verb| !matches!(*verb, "list" | "show")) {
-        Some(first) => matches!(first, "push" | "save") || first.starts_with('-'),
-        // After a reset they could commit the owner's older work.
-        None => {
-            steps.iter().any(|step| matches!(step.effect, Effect::Commit { .. }))
-                && !git_arguments(steps).flatten().any(|arg| arg == "reset")
-        }
+    if first_stash_change(steps).is_some() {
+        return stashes(steps);
     }
+    let reverts = git_arguments(steps).any(|args| args.first().is_some_and(|verb| verb == "revert"));
+    let commits = reverts || steps.iter().any(|step| matches!(step.effect, Effect::Commit { .. }));
+    // After a reset they could commit the owner's older work.
+    commits && !git_arguments(steps).flatten().any(|arg| arg == "reset")
+}
+
+pub fn stashes(steps: &[Step]) -> bool {
+    first_stash_change(steps).is_some_and(|verb| matches!(verb, "push" | "save") || verb.starts_with('-'))
 }
 
 pub fn unstashes(steps: &[Step]) -> bool {
     stash_verbs(steps).any(|verb| matches!(verb, "pop" | "apply" | "branch"))
+}
+
+fn first_stash_change(steps: &[Step]) -> Option<&str> {
+    stash_verbs(steps).find(|verb| !matches!(*verb, "list" | "show"))
 }
 
 fn stash_verbs(steps: &[Step]) -> impl Iterator<Item = &str> {

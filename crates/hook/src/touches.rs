@@ -95,6 +95,12 @@ fn origin(path: &Path, moves: &Origins) -> PathBuf {
     moved.unwrap_or_else(|| path.to_owned())
 }
 
+/// The edited files that the steps would stash.
+pub fn stashed(steps: &[Step], disk: &Disk) -> Option<Vec<PathBuf>> {
+    let files = storing::stashes(steps).then(|| edited(disk))??;
+    Some(files.into_iter().take(MOST_TOUCHES).collect())
+}
+
 /// `None` if git cannot tell.
 fn edited(disk: &Disk) -> Option<Vec<PathBuf>> {
     let unsaved = disk.unsaved(slice::from_ref(&disk.places().project)).ok()?.into_iter();

@@ -14,7 +14,7 @@ use bearing_workspace::snapshot::Snapshot;
 use crate::decide::{Decision, decide};
 use crate::failure::SoFar;
 use crate::hook::Hook;
-use crate::touches::{Touches, touches};
+use crate::touches::{Touches, stashed, touches};
 use crate::{Scene, action, journey, judge, message, storing};
 
 pub fn handle(hook: &Hook, call: &Call) -> Reply {
@@ -73,6 +73,7 @@ fn record_start(hook: &Hook, call: &Call, assessment: &Assessment, disk: &Disk, 
     // A session that has changed nothing has no work of its own to stash or commit, and git need not be asked.
     let stores = storing::stores_unsaved(&assessment.steps);
     let stashing = (stores && session.last_active().is_some()).then(|| disk.before_stashing());
+    let stashed = stashing.as_ref().and_then(|_| stashed(&assessment.steps, disk));
     let Touches { files: mut touches, rewrites, layout_only } =
         touches(&call.action, &assessment.steps, &hook.cwd, disk);
     touches.extend(journey::records_written(hook, &assessment.steps));
@@ -91,5 +92,6 @@ fn record_start(hook: &Hook, call: &Call, assessment: &Assessment, disk: &Disk, 
         asked,
     };
     // Without the record the agent's work counts as the owner's, which errs on the safe side.
+    let _ = stashed.map(|files| session.record_stashed(&files));
     let _ = session.record_start(start);
 }

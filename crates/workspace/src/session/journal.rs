@@ -152,7 +152,7 @@ impl Call {
 pub struct Journal {
     /// In the order of their starts.
     pub calls: Vec<Call>,
-    /// Files found at a prompt, each with the number of calls started by then.
+    /// Files found at a prompt or before a stash, each with the number of calls started by then.
     pub(super) seen: Vec<(usize, StoredPath, Version)>,
 }
 

@@ -129,6 +129,12 @@ impl Session {
         store::touch(&self.file(PROMPTED))
     }
 
+    /// Notes files as they are now, so that they are known again when a stash brings them back with new times.
+    pub fn record_stashed(&self, paths: &[PathBuf]) -> Result<()> {
+        let files = paths.iter().filter_map(|path| Some((path.clone().into(), Version::of(path)?))).collect();
+        lines::append(&self.file(JOURNAL), &Record::Seen { files }).map(drop)
+    }
+
     /// True the first time that the session is asked about this text, and whenever that cannot be remembered.
     pub fn is_news(&self, text: &str) -> bool {
         let marker = self.file(&format!("told-{}", store::key(text.as_bytes())));

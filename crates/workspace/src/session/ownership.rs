@@ -31,7 +31,7 @@ pub(crate) struct Ownership {
     committed_letters: RefCell<HashMap<PathBuf, HashMap<String, Letters>>>,
 }
 
-/// What a call left in a file, or what a prompt found there.
+/// What a call left in a file, or what a prompt or a stash found there.
 #[derive(Debug)]
 struct Sighting {
     /// Twice the number of calls started before it, plus one if it is a call.
@@ -191,13 +191,18 @@ impl Ownership {
                 path = touch.moved_from.as_deref().unwrap_or(path);
                 continue;
             }
+            if let Some((Sighting { by: None, order: at, .. }, seen)) = left
+                && seen.has_content_of(&state)
+            {
+                (version, order) = (Some(seen.clone()), *at);
+                continue;
+            }
             // No call named this version, so it is judged by its times: a tracked file only if a rewriter was running.
-            let unchanged = left.is_some_and(|(_, seen)| seen.has_content_of(&state));
             let since = earlier.map_or(0, |sighting| sighting.order.div_ceil(2));
             if let Some(blob) = in_head {
                 return self.rewrote_clean(disk, path, &blob, &state, since).then_some(blobs);
             }
-            if !(unchanged || self.made(path, state.changed, since)) {
+            if !self.made(path, state.changed, since) {
                 return None;
             }
             let Some((sighting, seen)) = left else {
