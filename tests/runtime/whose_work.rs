@@ -323,6 +323,7 @@ fn output_that_keeps_coming_from_the_background_is_the_agents() {
     };
     assert!(may("rm run.out", serve("nohup serve > run.out 2>&1 &", "echo more >> run.out")));
     assert!(!may("rm run.out", serve("nohup serve > run.out 2>&1 &", "echo mine > new; mv new run.out")));
+    assert!(!may("rm run.out", serve("calc > run.out <<E\n1 & 2\nE", "echo mine >> run.out")));
     assert!(!may("rm run.out", serve("serve > run.out 2>&1 && true", "echo mine >> run.out")));
 }
 

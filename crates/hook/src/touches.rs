@@ -117,7 +117,8 @@ impl Command<'_> {
     /// What one of its programs changes that the walk could not name.
     fn reach(&self, step: &Step, steps: &[Step], named: &Origins) -> Option<Reach> {
         let Effect::Run { program, args } = &step.effect else { return None };
-        let is_launched = |other: &Step| matches!(&other.effect, Effect::Run { program, .. } if args.iter().take(2).any(|arg| arg == program));
+        let launches = |inner: &String| args.iter().take(2).any(|arg| arg == inner);
+        let is_launched = |other: &Step| matches!(&other.effect, Effect::Run { program, .. } if launches(program));
         let is_named = |last: &String| named.keys().any(|path| path.ends_with(last.trim_start_matches("./")));
         let listed = rewriters::reach(program, args).filter(|_| !args.last().is_some_and(is_named));
         // In `npx prettier --write`, the program that is launched says what the flag reaches.
@@ -134,17 +135,19 @@ impl Command<'_> {
         rewriters::writes_files(self.text) || scripts.any(|code| rewriters::writes_files(&code))
     }
 
-    /// The files that programs' output goes to, if the command leaves something running.
+    /// The files that output is redirected to on a line that leaves something running.
     fn background_outputs<'s>(&self, steps: &'s [Step]) -> HashSet<&'s PathBuf> {
+        let detaches = |line: &&str| line.split_ascii_whitespace().any(|word| word == "&" || word == "&)");
+        let redirected = self.text.lines().filter(detaches).flat_map(|line| line.split('>').skip(1));
+        let names = redirected.filter_map(|rest| rest.split_ascii_whitespace().next());
+        let detached: HashSet<_> = names.map(|name| Path::new(name.trim_matches(['"', '\''])).file_name()).collect();
         let outputs = steps.iter().filter_map(|step| match &step.effect {
             Effect::Write { path, change: Change::Replace(Content::Output) | Change::Append(Content::Output) } => {
                 Some(path)
             }
             _ => None,
         });
-        let outputs: HashSet<_> = outputs.collect();
-        let detaches = || self.text.split_ascii_whitespace().any(|word| word == "&" || word == "&)");
-        if !outputs.is_empty() && detaches() { outputs } else { HashSet::new() }
+        outputs.filter(|path| detached.contains(&path.file_name())).collect()
     }
 
     /// The manifests in each folder that a package manager may work in: this one, the root, and any that is named.
