@@ -78,7 +78,7 @@ impl Replay<'_> {
             .projects
             .entry(project.root.clone())
             .or_insert_with(|| (config::load(&project, dirs).settings, Disk::new(&project, dirs)));
-        // Without `dirs` the push gate is left out. It would write a cache, and no past call has receipts.
+        // Without `dirs` the push gate is left out. No past call has receipts.
         let scene = Scene { cwd: &cwd, project: &project, dirs: None, settings, disk, look: Snapshot::peek };
         let mut assessment = judge(scene, action, &mut |_| {});
 
