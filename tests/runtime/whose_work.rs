@@ -180,7 +180,7 @@ fn a_save_while_a_formatter_runs_stays_the_owners() {
         for (meanwhile, is_agents) in [("true", true), ("echo // why >> a.js", false), ("sed -i s/+/-/ a.js", false)] {
             let story = |agent: Agent, shop: &Scratch| {
                 shop.sh("touch a.js; git add a.js; git commit -qam saved");
-                agent.runs(r#"echo "let a=f('x',1+2,)" > a.js"#);
+                agent.runs(r#"echo "let a=f(u'x',1+2,)" > a.js"#);
                 agent.runs(earlier);
                 agent.seems_to_run("npx prettier --write . && npm test", &format!("{TIDY}; {meanwhile}"));
                 agent.runs("echo more >> a.js");
@@ -322,6 +322,7 @@ fn output_that_keeps_coming_from_the_background_is_the_agents() {
         }
     };
     assert!(may("rm run.out", serve("nohup serve > run.out 2>&1 &", "echo more >> run.out")));
+    assert!(may("rm run.out", serve("(echo up; sleep 9; echo more) > run.out &", "echo more >> run.out")));
     assert!(!may("rm run.out", serve("nohup serve > run.out 2>&1 &", "echo mine > new; mv new run.out")));
     assert!(!may("rm run.out", serve("calc > run.out <<E\n1 & 2\nE", "echo mine >> run.out")));
     assert!(!may("rm run.out", serve("serve > run.out 2>&1 && true", "echo mine >> run.out")));

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use bearing_catalogue::rewriters::{self, Reach};
-use bearing_model::{Change, Content, Effect, Facts, Step};
+use bearing_model::{Change, Effect, Facts, Step};
 use bearing_workspace::{Disk, resolved};
 
 use super::Origins;
@@ -47,9 +47,7 @@ impl Command<'_> {
         let names = redirected.filter_map(|rest| rest.split_ascii_whitespace().next());
         let detached: HashSet<_> = names.map(|name| Path::new(name.trim_matches(['"', '\''])).file_name()).collect();
         let outputs = steps.iter().filter_map(|step| match &step.effect {
-            Effect::Write { path, change: Change::Replace(Content::Output) | Change::Append(Content::Output) } => {
-                Some(path)
-            }
+            Effect::Write { path, change: Change::Replace(_) | Change::Append(_) } => Some(path),
             _ => None,
         });
         outputs.filter(|path| detached.contains(&path.file_name())).collect()

@@ -28,6 +28,12 @@ impl Letters {
         for byte in content {
             *counts.get_mut(usize::from(byte.to_ascii_lowercase()))? += 1;
         }
+        // Python's formatters drop the prefix of `u"text"`, and of `f"text"` where it does nothing.
+        for quote in memchr::memchr2_iter(b'"', b'\'', content) {
+            if let Some(prefix @ (b'u' | b'f')) = content.get(..quote)?.last().map(u8::to_ascii_lowercase) {
+                *counts.get_mut(usize::from(prefix))? -= 1;
+            }
+        }
         let is_layout = |byte: &u8| byte.is_ascii_whitespace() || PUNCTUATION.contains(byte);
         let kept = (0..=u8::MAX).zip(counts).filter(|(byte, _)| !is_layout(byte));
         Some(Self(store::key(&kept.flat_map(|(_, count)| count.to_le_bytes()).collect::<Vec<_>>())))
