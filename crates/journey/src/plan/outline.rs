@@ -109,6 +109,7 @@ impl Outline {
         let blocks = markdown::blocks(source);
         let mut rest = blocks.as_slice();
         while let [block, after @ ..] = rest {
+            outline.report_stray_fields(block);
             rest = match block.kind {
                 Kind::Heading(level) => {
                     outline.heading(block, level);
@@ -195,9 +196,32 @@ impl Outline {
         after.get(used..).unwrap_or_default()
     }
 
+    fn sort(&self) -> Sort {
+        self.groups.last().filter(|_| self.in_group).map_or(Sort::Settings, |group| group.sort)
+    }
+
+    /// With no bullet, or one that Markdown does not know, a field would silently be prose.
+    fn report_stray_fields(&mut self, block: &Block) {
+        let own_lines = match block.kind {
+            Kind::Paragraph => 0,
+            Kind::Item(_) => 1,
+            _ => return,
+        };
+        for (line, text) in (block.line..).zip(block.text.lines().map(str::trim_start)).skip(own_lines) {
+            let unmarked = text.trim_start_matches(['-', '+', '–', '•']);
+            // A sentence may well start with `Scope:`.
+            let stray = markdown::pair(unmarked).filter(|(name, _)| unmarked != text || name.contains('_'));
+            if let Some(key) = stray.and_then(|(name, _)| Key::named(name)).filter(|it| self.sort().keys().contains(it))
+            {
+                let fix = "Start the line with a hyphen and an ordinary space";
+                self.problems.push(Document::Plan.problem(line, format!("`{key}` is not a list item"), fix));
+            }
+        }
+    }
+
     /// The field that a name stands for here. A near miss is reported, since it would silently be prose.
     fn key(&mut self, name: &str, line: usize) -> Option<Key> {
-        let sort = self.groups.last().filter(|_| self.in_group).map_or(Sort::Settings, |group| group.sort);
+        let sort = self.sort();
         let typed = squeezed(name);
         if let Some(key) = Key::named(name) {
             let (what, fix) = match key {
