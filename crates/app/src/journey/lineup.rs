@@ -23,7 +23,7 @@ pub(crate) fn on_file(cx: &Context, plan: &Plan, copied: Option<&Lineup>) -> Res
         return if plan.settings.lineup.is_some() { Err(missing.into()) } else { Ok(None) };
     };
     let text = String::from_utf8(store::read(&file)?.unwrap_or_default())
-        .map_err(|cause| anyhow!("{}: {cause}", file.display()))?;
+        .map_err(|_| anyhow!("{} is not UTF-8 text. Save it as UTF-8", file.display()))?;
     let lineup = Lineup::read(name, &mask(&text));
     lineup
         .map(Some)

@@ -1,13 +1,12 @@
 //! The secrets that a commit would add.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use bearing_catalogue::rules::secret;
 use bearing_model::proof::some_of;
 use bearing_model::{Change, Content, Effect, Finding, Step};
 use bearing_workspace::leaks::{self, Leak, Taken, is_below};
-use bearing_workspace::{Project, Result};
+use bearing_workspace::{Project, Result, store};
 
 use super::{checkout_at, runs};
 
@@ -55,7 +54,7 @@ fn about_to_be_written(project: &Project, taken: &Taken, effect: &Effect) -> Vec
     let Some((path, text, appends)) = written(effect) else { return Vec::new() };
     let is_committed = if path.exists() { is_below(path, &taken.tracked) } else { taken.has_new(path) };
     let Some(relative) = path.strip_prefix(&project.root).ok().filter(|_| is_committed) else { return Vec::new() };
-    let old = fs::read_to_string(path).unwrap_or_default();
+    let old = store::text_or_nothing(path);
     let leaks = leaks::in_text(relative, 1 + if appends { old.lines().count() } else { 0 }, text, &old);
     if leaks.is_empty() || project.is_ignored(relative) { Vec::new() } else { leaks }
 }
