@@ -53,7 +53,8 @@ pub fn dispatch(cx: &Context, order: &Order<'_>, is_stopped: &dyn Fn() -> bool) 
     let finished = job.run_until(&mut || vigil.must_cut() || is_stopped())?;
 
     vigil.catch_up();
-    let hook_reported = fs::remove_file(&report).is_ok();
+    let hook_reported = report.exists();
+    let _ = fs::remove_file(&report);
     let output = String::from_utf8_lossy(&vigil.output);
     store::open_to_append(order.log)?.write_all(mask(end_of(&output)).as_bytes()).at(order.log)?;
     let said = (headless.read)(&output);

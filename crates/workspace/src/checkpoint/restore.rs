@@ -7,6 +7,8 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
+use tempfile::NamedTempFile;
+
 use super::{Checkpoints, Item, Kind, hash, refs};
 use crate::git::Git;
 use crate::{Error, IoContext, Project, Result};
@@ -81,12 +83,13 @@ fn put_back(mut item: Item, content: &[u8]) -> Result<Item> {
         }
     }
     match &mut item.kind {
-        Kind::File { mode } => replace(&path, |draft| {
-            let mut file = fs::File::create_new(draft)?;
-            file.set_permissions(Permissions::from_mode(*mode))?;
-            file.write_all(content)
-        })?,
-        Kind::Link => replace(&path, |draft| symlink(OsStr::from_bytes(content), draft))?,
+        Kind::File { mode } => {
+            let mut draft = draft_for(&path, |name| fs::File::create_new(name))?;
+            let file = draft.as_file_mut();
+            file.set_permissions(Permissions::from_mode(*mode)).and_then(|()| file.write_all(content)).at(&path)?;
+            replace(&path, draft)?;
+        }
+        Kind::Link => replace(&path, draft_for(&path, |name| symlink(OsStr::from_bytes(content), name))?)?,
         &mut Kind::Staged { executable } => {
             item.checkout().iter().try_for_each(|checkout| stage(checkout, &path, executable, content))?;
         }
@@ -98,12 +101,16 @@ fn put_back(mut item: Item, content: &[u8]) -> Result<Item> {
     Ok(item)
 }
 
-/// Renames a new file over the path, so that a link there is replaced and not written through.
-fn replace(path: &Path, make: impl FnMut(&Path) -> std::io::Result<()>) -> Result<()> {
+/// Once `make` has returned, the draft removes itself if anything fails.
+fn draft_for<F>(path: &Path, make: impl FnMut(&Path) -> std::io::Result<F>) -> Result<NamedTempFile<F>> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder).at(folder)?;
-    let draft = tempfile::Builder::new().prefix(".bearing-").make_in(folder, make).at(path)?;
-    draft.persist(path).map_err(|failed| failed.error).at(path)
+    tempfile::Builder::new().prefix(".bearing-").make_in(folder, make).at(path)
+}
+
+/// Renames the draft over the path, so that a link there is replaced and not written through.
+fn replace<F>(path: &Path, draft: NamedTempFile<F>) -> Result<()> {
+    draft.persist(path).map(drop).map_err(|failed| failed.error).at(path)
 }
 
 fn stage(checkout: &Project, path: &Path, executable: bool, content: &[u8]) -> Result<()> {
