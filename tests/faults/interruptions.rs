@@ -1,63 +1,80 @@
-//! Each write of the day is cut short in turn, by `kill -9` or by a full disk. Taking the step again puts all right.
+//! Each kind of write in each step is cut short, by `kill -9` or by a full disk. Taking the step again puts all right.
+
+use std::collections::{BTreeSet, HashMap};
 
 use bearing_testkit::Screen;
 
 use crate::day::{self, Step, is_reply};
 use crate::site::Site;
 
-/// Each is counted by itself. The others are the same calls on other processors.
-const WRITES: [&str; 3] = ["write", "?rename,?renameat,?renameat2", "?unlink,?unlinkat"];
+/// Not every processor has those with a `?`.
+const WRITES: &str = "write,?rename,?renameat,?renameat2,?unlink,?unlinkat";
 
-/// What the owner can see. A killed writer may leave its draft behind, which is litter and no loss.
+/// What the owner can see.
 const SIGHT: &str = r#"exec 2>&1
-    { git status --porcelain -uall; ls .git/hooks; find ~/.gemini -type f | sort; } 2> /dev/null | grep -v '\.bearing-'
+    { git status --porcelain -uall; ls .git/hooks; find ~/.gemini -type f | sort; } 2> /dev/null
     cat notes.md docs/plans/*/*-plan.md 2> /dev/null || true
-    bearing status; bearing approve --list; bearing log > /dev/null
+    { bearing status; bearing approve --list; } | sed -E 's/[0-9-]{10} [0-9:]{5}//'; bearing log > /dev/null
     bearing undo --json > ~/undo; grep -q notes.md ~/undo && echo 'notes.md can be restored' || true"#;
 
-/// `None` once there are fewer than `nth` such calls.
-fn cut_short(site: &Site, step: Step, calls: &str, nth: usize, how: &str) -> Option<(Screen, String)> {
-    // Threads are followed, and other programs are not.
-    let strace = format!("-fy -b execve -o ../../trace -e 'trace={calls}' -e 'inject={calls}:{how}:when={nth}'");
-    let got = step.take(site, &format!(r#"strace=$(command -v strace); set -- "$strace" {strace} "$@""#));
-    let trace = site.read("../../trace");
-    let line = trace.lines().find(|line| line.ends_with("(INJECTED)") || line.ends_with("= ?"))?;
-    Some((got, line.to_owned()))
+/// Takes the step under strace, and returns the trace too. Threads are followed, and other programs are not.
+fn traced(site: &Site, step: Step, options: &str) -> (Screen, String) {
+    let launcher = format!(r#"set -- "$(command -v strace)" -fy -b execve -o ../../trace {options} "$@""#);
+    (step.take(site, &launcher), site.read("../../trace"))
+}
+
+/// The first call on each kind of file, with its number among its thread's calls of that name, as strace counts.
+fn kinds_of_write(trace: &str) -> BTreeSet<(&str, usize)> {
+    let (mut counts, mut firsts) = (HashMap::new(), HashMap::new());
+    for (start, arguments) in trace.lines().filter_map(|line| line.split_once('(')) {
+        let [thread, call] = *start.split_whitespace().collect::<Vec<_>>() else { continue };
+        let nth = counts.entry((thread, call)).and_modify(|count| *count += 1).or_insert(1);
+        let file = if call == "write" { arguments.split('>').next() } else { arguments.rsplit('"').nth(1) };
+        // Numbers, hashes and the names of drafts differ within a kind.
+        let kind = file.unwrap().split(".bearing-").next().unwrap().replace(|it: char| it.is_ascii_hexdigit(), "");
+        firsts.entry((call, kind)).or_insert((call, *nth));
+    }
+    firsts.into_values().collect()
 }
 
 fn every_write_meets(how: &str, is_borne: impl Fn(Step, &Screen, &str) -> bool) {
     let (site, mut wrong, mut cuts) = (day::morning(), Vec::new(), 0);
-    let wind_back = || site.sh("cd ~/..; rm -rf \"$HOME\"; cp -a before \"$HOME\"");
+    let keep = |copy: &str| site.sh(&format!("cd ~/..; rm -rf {copy}; cp -a \"$HOME\" {copy}"));
+    let go_to = |copy: &str| site.sh(&format!("cd ~/..; rm -rf \"$HOME\"; cp -a {copy} \"$HOME\""));
     for step in day::steps() {
         if let Step::Work(script) = step {
             site.sh(script);
             continue;
         }
-        site.sh("cd ~/..; rm -rf before; cp -a \"$HOME\" before");
-        assert!(step.went_as_usual(&step.take(&site, "")), "{step:?}");
+        keep("before");
+        let (got, whole) = traced(&site, step, &format!("-e 'trace={WRITES}'"));
+        assert!(step.went_as_usual(&got), "{step:?}: {got:?}");
+        keep("after");
         let usual = site.sh(SIGHT);
-        for calls in WRITES {
-            for nth in 1.. {
-                wind_back();
-                let Some((got, call)) = cut_short(&site, step, calls, nth, how) else { break };
-                cuts += 1;
-                if !is_borne(step, &got, &call) {
-                    wrong.push(format!("{step:?} at {call}: {got:?}"));
-                }
-                if site.sh(SIGHT) != usual {
-                    let (again, seen) = (step.take(&site, ""), site.sh(SIGHT));
-                    let odd = || {
-                        seen.lines()
-                            .filter(|it| !usual.contains(it))
-                            .chain(usual.lines().filter(|it| !seen.contains(it)))
-                    };
-                    wrong.extend(
-                        (seen != usual)
-                            .then(|| format!("{step:?} at {call}: {again:?} leaves {:?}", odd().collect::<Vec<_>>())),
-                    );
-                }
+        for (call, nth) in kinds_of_write(&whole) {
+            go_to("before");
+            let (got, trace) = traced(&site, step, &format!("-e trace={call} -e inject={call}:{how}:when={nth}"));
+            // Each thread has its own count, so there may be several.
+            let cut: String = trace.lines().filter(|it| it.ends_with("(INJECTED)") || it.ends_with("= ?")).collect();
+            if cut.is_empty() {
+                continue;
+            }
+            if got.status == -1 {
+                // A killed writer cannot remove its draft.
+                site.sh("find ~ -name '.bearing-*' -type f -delete");
+            }
+            cuts += 1;
+            if !is_borne(step, &got, &cut) {
+                wrong.push(format!("{step:?} at {cut}: {got:?}"));
+            }
+            if site.sh(SIGHT) != usual {
+                let (again, seen) = (step.take(&site, ""), site.sh(SIGHT));
+                let lines = |sight| str::lines(sight).collect::<BTreeSet<_>>();
+                let odd = &lines(&seen) ^ &lines(&usual);
+                wrong.extend((seen != usual).then(|| format!("{step:?} at {cut}: {again:?} leaves {odd:?}")));
             }
         }
+        go_to("after");
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
     assert!(cuts > 100, "only {cuts} writes were cut short");
