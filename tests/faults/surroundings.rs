@@ -97,6 +97,6 @@ faults! {
     damaged_index: fault("mv .git/index ~; echo junk > .git/index", "mv ~/index .git", &["index file"]),
     pipes_for_state: files_replaced(STATE, r#"mkfifo "$file""#, &["not a regular file"]),
     link_loops_for_state: files_replaced(STATE, r#"ln -s "${file##*/}" "$file""#, &["Too many levels"]),
-    pipes_for_peoples_files: files_replaced(PEOPLES_FILES, r#"mkfifo "$file""#, &["not a regular file"]),
+    pipes_for_peoples_files: files_replaced(PEOPLES_FILES, r#"mkfifo "$file""#, &["not a regular file", "unsupported file type"]),
     link_loops_for_peoples_files: files_replaced(PEOPLES_FILES, r#"ln -s "${file##*/}" "$file""#, &["Too many levels"]),
 }

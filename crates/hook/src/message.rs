@@ -1,5 +1,6 @@
 //! The words of a stop.
 
+use bearing_catalogue::rules::unclear;
 use bearing_catalogue::secrets::mask;
 use bearing_model::Finding;
 use bearing_model::text::shortened;
@@ -52,25 +53,30 @@ fn line(opening: &str, finding: &Finding, caveat: &str, ending: &str) -> String 
     let mut parts = [tidy(&fragment), tidy(&mask(&finding.harm)), tidy(&mask(&finding.safer))];
     let whole =
         |[fragment, harm, safer]: &[String; 3]| format!("{opening}{fragment} would {harm}{caveat}. {safer}{ending}");
+    let shorten_harm = if finding.rule == unclear::FAULT.id { without_middle } else { shortened };
     // The second round is for a `bearing` with a very long path.
     for least in [LEAST, [12; 3]] {
         let mut excess = whole(&parts).chars().count().saturating_sub(ROOM);
-        for (part, least) in parts.iter_mut().zip(least) {
+        for ((part, least), shorten) in parts.iter_mut().zip(least).zip([shortened, shorten_harm, shortened]) {
             let length = part.chars().count();
-            *part = shortened(part, length.saturating_sub(excess).max(least));
+            *part = shorten(part, length.saturating_sub(excess).max(least));
             excess = excess.saturating_sub(length - part.chars().count());
         }
     }
     whole(&parts)
 }
 
-/// An error, masked. A long one loses its middle, which is a path, and keeps the cause at its end.
+/// An error, masked and of a readable length.
 pub fn fault(error: &str) -> String {
-    const KEPT: usize = 160;
-    let error = mask(error);
-    match error.char_indices().nth_back(KEPT).map(|(at, _)| error.split_at(at)) {
-        Some((start, end)) => shortened(start, KEPT) + end,
-        None => error.into_owned(),
+    without_middle(&mask(error), 320)
+}
+
+/// A long error loses its middle, which is a path, and keeps the cause at its end.
+fn without_middle(error: &str, characters: usize) -> String {
+    let kept = characters * 2 / 3;
+    match error.char_indices().nth_back(kept - 1).map(|(at, _)| error.split_at(at)) {
+        Some((start, end)) => shortened(start, characters - kept) + end,
+        None => error.to_owned(),
     }
 }
 
@@ -89,5 +95,12 @@ mod tests {
             assert!(message.chars().count() <= ROOM && message.ends_with(&ending), "{message}");
             assert!(message.contains(rule.harm) && message.contains(rule.safer), "{message}");
         }
+    }
+
+    #[test]
+    fn a_fault_at_a_long_path_keeps_its_cause() {
+        let harm = format!("run unchecked ({}: it is not a regular file)", "/folder".repeat(40));
+        let message = stopped(&[&Finding::new(&unclear::FAULT, "").harming(harm)], "", ".");
+        assert!(message.chars().count() <= ROOM && message.contains("not a regular file"), "{message}");
     }
 }
