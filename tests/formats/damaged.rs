@@ -26,10 +26,10 @@ fn prompt(site: &Site) -> Value {
     hook(site, "prompt", json!({ "prompt": "Go on." }))
 }
 
-/// On a branch, with a note of the owner's that is old enough for caches to trust its time.
+/// On a branch, with a note of the owner's that is large and old enough for caches to keep.
 fn with_a_note() -> Site {
     let site = Site::bare("");
-    site.sh("git switch -qc work; echo idea > notes.md; sleep 0.1");
+    site.sh("git switch -qc work; seq 100000 > notes.md; sleep 0.1");
     site
 }
 
