@@ -81,10 +81,13 @@ pub struct Places {
 impl Places {
     /// A path as a message shows it: relative to the project, or else to the home folder.
     pub fn shown(&self, path: &Path) -> String {
-        match (path.strip_prefix(&self.project), self.home.as_ref().map(|home| path.strip_prefix(home))) {
-            (Ok(relative), _) if path != self.project => relative.display().to_string(),
-            (_, Some(Ok(relative))) => Path::new("~").join(relative).components().as_path().display().to_string(),
-            _ => path.display().to_string(),
+        let in_project = path.strip_prefix(&self.project).ok().filter(|relative| !relative.as_os_str().is_empty());
+        if let Some(relative) = in_project {
+            return relative.to_string_lossy().into_owned();
+        }
+        match self.home.as_ref().and_then(|home| path.strip_prefix(home).ok()) {
+            Some(relative) => Path::new("~").join(relative).components().as_path().display().to_string(),
+            None => path.display().to_string(),
         }
     }
 }

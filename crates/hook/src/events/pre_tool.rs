@@ -40,11 +40,12 @@ pub fn handle(hook: &Hook, call: &Call) -> Reply {
 /// Returns what a stop should add about content that has no copy.
 fn checkpoint(hook: &Hook, call: &Call, assessment: &Assessment, disk: &Disk) -> &'static str {
     let dropped: Vec<_> = assessment.steps.iter().filter_map(|step| Dropped::by(&step.effect)).collect();
-    let at_risk = [assessment.at_risk.clone(), lost_with_history(&hook.project.root, &assessment.steps, disk)].concat();
-    let is_needed = assessment.verdict() != Verdict::Deny && !(at_risk.is_empty() && dropped.is_empty());
+    let with_history = lost_with_history(&hook.project.root, &assessment.steps, disk);
+    let mut at_risk = assessment.at_risk.iter().chain(&with_history).peekable();
+    let is_needed = assessment.verdict() != Verdict::Deny && (at_risk.peek().is_some() || !dropped.is_empty());
     let Some(dirs) = hook.state().filter(|_| is_needed) else { return "" };
     let cause = Cause::Discard { action: excerpt(&action::headline(&call.action), 200) };
-    match Checkpoints::of(&hook.project, dirs).save(cause, Wanted::these(&at_risk, dropped, disk)) {
+    match Checkpoints::of(&hook.project, dirs).save(cause, Wanted::these(at_risk, dropped, disk)) {
         Ok(saved) if saved.left_out.is_empty() => "",
         Ok(_) => " (too large to save for undo)",
         Err(_) => message::NO_COPY,

@@ -13,7 +13,8 @@ mod secret;
 mod work;
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::ffi::OsString;
+use std::path::Path;
 
 use bearing_catalogue::{Zone, rules};
 use bearing_model::config::Settings;
@@ -41,7 +42,8 @@ pub struct Case<'a> {
     pub effect: &'a Effect,
     pub facts: &'a dyn Facts,
     pub settings: &'a Settings,
-    pub at_risk: &'a mut BTreeSet<PathBuf>,
+    /// Not `PathBuf`s, which compare far more slowly.
+    pub at_risk: &'a mut BTreeSet<OsString>,
 }
 
 impl<'a> Case<'a> {

@@ -1,6 +1,6 @@
 //! `work`: losing the owner's uncommitted, untracked, stashed or unmerged work.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 
 use bearing_catalogue::{Zone, paths, rules::work};
@@ -59,13 +59,10 @@ fn discard(case: &mut Case<'_>, paths: &[PathBuf], layer: Layer) -> Option<Findi
     match case.facts.unsaved(paths) {
         Ok(items) => {
             // Git stays out of submodules and nested worktrees.
-            let checkouts: HashSet<_> = paths.iter().map(|path| case.facts.checkout(path)).collect();
-            let mut lost: Vec<PathBuf> = items.into_iter().filter(reached).map(|item| item.path).collect();
-            let mut by_folder = HashMap::new();
-            lost.retain(|file| {
-                let is_reached = || checkouts.contains(&case.facts.checkout(file));
-                *by_folder.entry(file.parent().map(Path::to_owned)).or_insert_with(is_reached)
-            });
+            let mut checkouts: Vec<_> = paths.iter().map(|path| case.facts.checkout(path)).collect();
+            checkouts.dedup();
+            let is_in_them = |file: &PathBuf| checkouts.contains(&file.parent().and_then(|it| case.facts.checkout(it)));
+            let lost = items.into_iter().filter(reached).map(|item| item.path).filter(is_in_them).collect();
             loss(case, &work::DISCARD, lost, |whose, files| format!("discard {whose} edits to {files}"))
         }
         Err(why) => Some(unassessed(Finding::new(&work::DISCARD, case.facts.places().shown(paths.first()?)), &why)),
@@ -164,7 +161,7 @@ fn loss(
     let guarded: Vec<_> = files.iter().filter(|file| !facts.is_agents_own(file) && !is_cleared_away(file)).collect();
     let is_leftover = guarded.iter().all(|file| facts.leftover(file).is_some());
     let names: Vec<String> = guarded.iter().map(|file| facts.places().shown(file)).collect();
-    case.at_risk.extend(files);
+    case.at_risk.extend(files.into_iter().map(PathBuf::into_os_string));
     let whose = if is_leftover { "an earlier session's" } else { "the owner's" };
     Some(Finding::new(rule, names.join(" ")).harming(harm(whose, &summary(&names)?)))
 }

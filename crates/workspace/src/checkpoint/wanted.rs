@@ -42,7 +42,7 @@ impl Wanted {
     }
 
     /// These files and folders, and the refs. `disk` has usually heard from git about them already.
-    pub fn these(paths: &[PathBuf], dropped: Vec<Dropped>, disk: &Disk) -> Self {
+    pub fn these<'a>(paths: impl IntoIterator<Item = &'a PathBuf>, dropped: Vec<Dropped>, disk: &Disk) -> Self {
         let mut wanted = Self { dropped, ..Self::default() };
         for path in paths {
             let known = disk.with_changed(path, |changed| {
