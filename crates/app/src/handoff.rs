@@ -46,7 +46,7 @@ pub struct Resumption {
 
 pub fn write(cx: &Context, notes: &Notes) -> Result<Written> {
     let project = &cx.project;
-    let (status, files) = (git_status(project)?, Snapshot::take(project)?);
+    let (files, status) = Snapshot::take_with_status(project)?;
     let checks = receipts::standings(project, &config::settings(project, &cx.dirs)?.checks, &files);
     let next: Vec<_> = notes.next.iter().filter(|step| !step.trim().is_empty()).cloned().collect();
     let sections = [
@@ -88,10 +88,6 @@ pub fn next(cx: &Context) -> Result<Resumption> {
     Ok(Resumption { next: handoff.next_step(), moved, path: handoff.path })
 }
 
-pub(crate) fn git_status(project: &Project) -> Result<Status> {
-    Ok(project.git.as_ref().map(|_| project.git().status()).transpose()?.unwrap_or_default())
-}
-
 fn section(title: &str, items: &[String], otherwise: &str) -> String {
     let list = items.iter().map(|text| item(text)).collect::<Vec<_>>().join("\n");
     format!("## {title}\n\n{}\n\n", if items.is_empty() { otherwise } else { &list })
@@ -127,7 +123,7 @@ fn file_lines(project: &Project, files: &Snapshot) -> Vec<String> {
 }
 
 fn moved(project: &Project, record: &Record) -> Result<Vec<String>> {
-    let (status, files) = (git_status(project)?, Snapshot::take(project)?);
+    let (files, status) = Snapshot::take_with_status(project)?;
     let mut moved = Vec::new();
     if status.branch != record.branch {
         let [was, is] = [&record.branch, &status.branch].map(|name| name.as_deref().unwrap_or("a detached HEAD"));

@@ -14,7 +14,6 @@ use bearing_workspace::turn::LastTurn;
 use bearing_workspace::{Project, receipts};
 use serde::Serialize;
 
-use crate::handoff::git_status;
 use crate::{Context, approvals, verify};
 
 #[derive(Clone, Debug, Serialize)]
@@ -46,10 +45,12 @@ pub struct Closeout {
 
 pub fn status(cx @ Context { project, dirs, .. }: &Context) -> Result<Status> {
     let Loaded { settings, waiting, .. } = config::load(project, Some(dirs)).sound()?;
-    let git = git_status(project)?;
-    let checks = match settings.checks.as_slice() {
-        [] => Vec::new(),
-        checks => receipts::standings(project, checks, &Snapshot::take(project)?),
+    // With no checks, no file need be read and `.bearing/` is not made.
+    let (checks, git) = if settings.checks.is_empty() {
+        (Vec::new(), project.git.as_ref().map(|_| project.git().status()).transpose()?.unwrap_or_default())
+    } else {
+        let (files, git) = Snapshot::take_with_status(project)?;
+        (receipts::standings(project, &settings.checks, &files), git)
     };
     let verified = !checks.is_empty() && checks.iter().all(|state| state.standing.is_passed());
     Ok(Status {

@@ -75,7 +75,11 @@ pub fn assess(
             bearing_shell::walk(&action, &facts.places().project, facts, &mut judge);
         }
     });
-    Assessment { steps, findings: findings.strictest_first(), at_risk: at_risk.into_iter().map(PathBuf::from).collect() }
+    Assessment {
+        steps,
+        findings: findings.strictest_first(),
+        at_risk: at_risk.into_iter().map(PathBuf::from).collect(),
+    }
 }
 
 fn destroys(effect: &Effect) -> bool {

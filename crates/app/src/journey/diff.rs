@@ -23,62 +23,72 @@ pub struct Change {
     pub lines: Option<(usize, usize)>,
 }
 
-pub(super) fn changes(project: &Project, base: Option<&str>, files: &Files) -> Result<Vec<Change>> {
-    let counted = counts(project, base, files)?;
-    let change = |(path, content): (&String, &String)| {
-        let whole = || Some((text(project, path)?.lines().count(), 0));
-        Change {
-            path: path.clone(),
-            removed: content == ABSENT,
-            lines: counted.get(path).copied().unwrap_or_else(whole),
-        }
-    };
-    Ok(files.iter().map(change).collect())
+/// Some files as they are now, against a commit.
+pub(super) struct Diff<'a> {
+    project: &'a Project,
+    base: Option<&'a str>,
+    files: &'a Files,
+    /// Of every tracked file that differs.
+    counts: BTreeMap<String, Option<(usize, usize)>>,
 }
 
-/// Masked, and cut off with a note where it is too long to read.
-pub(super) fn unified(project: &Project, base: Option<&str>, files: &Files) -> Result<String> {
-    let mut diff = git_diff(project, base, files, &["--patch"])?;
-    let tracked = counts(project, base, files)?;
-    for (path, content) in files.iter().filter(|(path, _)| !tracked.contains_key(*path)) {
-        if diff.len() > LARGEST_DIFF {
-            break;
+impl<'a> Diff<'a> {
+    pub fn new(project: &'a Project, base: Option<&'a str>, files: &'a Files) -> Result<Self> {
+        let count = |record: &str| {
+            let mut columns = record.splitn(3, '\t');
+            let lines = columns.next()?.parse().ok().zip(columns.next()?.parse().ok());
+            Some((columns.next()?.to_owned(), lines))
+        };
+        let mut diff = Self { project, base, files, counts: BTreeMap::new() };
+        // Git tests every file against every path that it is given, so it is given none.
+        diff.counts = diff.git(&["--numstat", "-z"], &[])?.split('\0').filter_map(count).collect();
+        Ok(diff)
+    }
+
+    pub fn changes(&self) -> Vec<Change> {
+        let change = |(path, content): (&String, &String)| {
+            let whole = || Some((text(self.project, path)?.lines().count(), 0));
+            let lines = self.counts.get(path).copied().unwrap_or_else(whole);
+            Change { path: path.clone(), removed: content == ABSENT, lines }
+        };
+        self.files.iter().map(change).collect()
+    }
+
+    /// Masked, and cut off with a note where it is too long to read.
+    pub fn unified(&self) -> Result<String> {
+        let (tracked, new): (Vec<&str>, _) =
+            self.files.keys().map(String::as_str).partition(|path| self.counts.contains_key(*path));
+        let patches = tracked.chunks(PATHS_PER_CALL).map(|batch| self.git(&["--patch"], batch));
+        let mut diff = String::new();
+        for part in patches.chain(new.into_iter().map(|path| Ok(self.untracked(path)))) {
+            diff += &mask(&part?);
+            if diff.len() > LARGEST_DIFF {
+                diff.truncate(diff.floor_char_boundary(LARGEST_DIFF));
+                return Ok(diff + "\n[The diff is cut off here. Read the remaining files yourself.]");
+            }
         }
-        diff += &match text(project, path) {
+        Ok(diff)
+    }
+
+    fn untracked(&self, path: &str) -> String {
+        match text(self.project, path) {
             Some(text) => {
                 let added: String = text.lines().flat_map(|line| ["+", line, "\n"]).collect();
                 format!("--- /dev/null\n+++ b/{path}\n@@ -0,0 +1,{} @@\n{added}", text.lines().count())
             }
-            None if content == ABSENT => format!("Removed, and never committed: {path}\n"),
+            None if self.files.get(path).is_some_and(|content| content == ABSENT) => {
+                format!("Removed, and never committed: {path}\n")
+            }
             None => format!("Added, and not shown: {path}\n"),
-        };
+        }
     }
-    let mut diff = mask(&diff).into_owned();
-    if diff.len() > LARGEST_DIFF {
-        diff.truncate(diff.floor_char_boundary(LARGEST_DIFF));
-        diff += "\n[The diff is cut off here. Read the remaining files yourself.]";
-    }
-    Ok(diff)
-}
 
-fn counts(project: &Project, base: Option<&str>, files: &Files) -> Result<BTreeMap<String, Option<(usize, usize)>>> {
-    let count = |record: &str| {
-        let mut columns = record.splitn(3, '\t');
-        let lines = columns.next()?.parse().ok().zip(columns.next()?.parse().ok());
-        Some((columns.next()?.to_owned(), lines))
-    };
-    Ok(git_diff(project, base, files, &["--numstat", "-z"])?.split('\0').filter_map(count).collect())
-}
-
-fn git_diff(project: &Project, base: Option<&str>, files: &Files, format: &[&str]) -> Result<String> {
-    let Some(base) = base else { return Ok(String::new()) };
-    let paths: Vec<&str> = files.keys().map(String::as_str).collect();
-    let plain = ["diff", "--no-ext-diff", "--no-textconv", "--no-color", "--no-renames"];
-    let mut output = String::new();
-    for batch in paths.chunks(PATHS_PER_CALL) {
-        output += &String::from_utf8_lossy(&project.git().bytes(&[&plain, format, &[base, "--"], batch].concat())?);
+    fn git(&self, format: &[&str], paths: &[&str]) -> Result<String> {
+        let Some(base) = self.base else { return Ok(String::new()) };
+        let plain = ["diff", "--no-ext-diff", "--no-textconv", "--no-color", "--no-renames"];
+        let output = self.project.git().bytes(&[&plain, format, &[base, "--"], paths].concat())?;
+        Ok(String::from_utf8_lossy(&output).into_owned())
     }
-    Ok(output)
 }
 
 /// A link is never followed, since it may lead out of the project.

@@ -45,7 +45,12 @@ impl<'a> Names<'a> {
 
     /// Whether a pattern fits the names that come just before `end`.
     fn fits_before(&self, end: usize, patterns: &str) -> bool {
-        patterns.split_ascii_whitespace().any(|pattern| {
+        // The last letter rules out most patterns, and is far quicker to compare than to take them apart.
+        let last = self.0.iter().take(end).next_back().and_then(|name| name.as_bytes().last());
+        let may_fit = |pattern: &&str| {
+            pattern.as_bytes().last().zip(last).is_some_and(|(it, last)| *it == b'*' || it.eq_ignore_ascii_case(last))
+        };
+        patterns.split_ascii_whitespace().filter(may_fit).any(|pattern| {
             let mut names = self.0.iter().take(end).rev();
             pattern.rsplit('/').all(|part| names.next().is_some_and(|name| fits(name, part)))
         })

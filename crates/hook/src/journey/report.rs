@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use bearing_catalogue::paths::is_test;
-use bearing_journey::{Next, TaskState};
 use bearing_model::proof::Difference;
 use bearing_policy::closeout::JourneyView;
-use bearing_workspace::journey::{Stored, Watch};
+use bearing_workspace::journey::Watch;
 use bearing_workspace::snapshot::Snapshot;
 use bearing_workspace::{Dirs, Project, Result, fired, store};
 
@@ -28,31 +27,20 @@ pub fn brief(hook: &Hook) -> Option<String> {
 pub fn view(project: &Project, dirs: &Dirs, now: &Snapshot, changes: &[Difference]) -> Result<JourneyView> {
     let Some(watch) = Watch::of(project, dirs, None)? else { return Ok(JourneyView::default()) };
     let Some(envelope) = &watch.envelope else { return Ok(JourneyView::default()) };
-    let Some(stored) = watch.load(project, dirs)? else { return Ok(JourneyView::default()) };
-    // A turn that kept to the open scopes needs no comparison with the baseline, and so no git.
+    // A turn that kept to the open scopes needs neither the records nor git.
     let is_suspect = |path: &&PathBuf| !envelope.allows(path, |path| is_test(path));
     let mut outside_scope: Vec<PathBuf> =
         changes.iter().map(|change| &change.path).filter(is_suspect).cloned().collect();
-    if stored.baseline.is_none() {
-        // Before approval nothing may change, but the turn may have begun before the Journey did.
-        let opened = stored.state.lease.acquired;
-        outside_scope.retain(|path| store::modified(&project.root.join(path)).is_some_and(|at| at > opened));
-    } else if !outside_scope.is_empty() {
-        let strays = watch.strays(project, dirs, &stored, now)?;
-        outside_scope.retain(|path| strays.contains(path));
+    if !outside_scope.is_empty() {
+        let Some(stored) = watch.load(project, dirs)? else { return Ok(JourneyView::default()) };
+        if stored.baseline.is_none() {
+            // Before approval nothing may change, but the turn may have begun before the Journey did.
+            let opened = stored.state.lease.acquired;
+            outside_scope.retain(|path| store::modified(&project.root.join(path)).is_some_and(|at| at > opened));
+        } else {
+            let strays = watch.strays(project, dirs, &stored, now)?;
+            outside_scope.retain(|path| strays.contains(path));
+        }
     }
-    Ok(JourneyView { outside_scope, may_stop: may_stop(&stored, &watch) })
-}
-
-fn may_stop(stored: &Stored, watch: &Watch) -> Option<String> {
-    let journey = stored.journey();
-    let is_writing_tests = journey.tasks_in(TaskState::InProgress).any(|task| task.writes_tests());
-    let reason = match journey.next() {
-        _ if watch.binding.is_some() => "Bearing judges this task when the agent stops",
-        Next::Approve | Next::Owner { .. } => "The Journey waits for the owner",
-        Next::Wait { .. } => "The Journey's tasks are waiting",
-        _ if is_writing_tests || journey.has_red_tests() => "The Journey's new tests are meant to fail for now",
-        _ => return None,
-    };
-    Some(reason.to_owned())
+    Ok(JourneyView { outside_scope, may_stop: watch.may_stop })
 }

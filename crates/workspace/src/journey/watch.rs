@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use bearing_journey::{LeaseState, records};
+use bearing_journey::{LeaseState, Next, TaskState, records};
 use bearing_model::{Envelope, Refusal, StoredPath};
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +22,9 @@ pub struct Watch {
     /// Where the Journey stands and what is next, for a session that starts.
     #[serde(default)]
     pub brief: String,
+    /// Why a turn may end with its checks not passing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub may_stop: Option<String>,
     /// The files that the envelope was made from. With none, it has yet to be made.
     sources: Vec<(StoredPath, Option<Stamp>)>,
 }
@@ -88,7 +91,9 @@ impl Watch {
         }
         let envelope = (journey.state.lease.state != LeaseState::Paused).then_some(envelope);
         let brief = brief(&journey, binding.as_ref(), lost);
-        Ok(Self { brief, journey: folder.id, checkout: Some(folder.project.root.into()), binding, envelope, sources })
+        let may_stop = may_stop(&journey, binding.is_some()).map(str::to_owned);
+        let checkout = Some(folder.project.root.into());
+        Ok(Self { brief, may_stop, journey: folder.id, checkout, binding, envelope, sources })
     }
 
     /// Makes hooks in this checkout follow a Journey, whatever becomes of `.bearing/`.
@@ -146,6 +151,18 @@ fn brief(stored: &Stored, binding: Option<&Binding>, lost: Option<Refusal>) -> S
     let done = stored.plan.task_ids().filter(|id| stored.state.task(id).has_evidence()).count();
     let (folder, phase, tasks) = (stored.folder.relative(), stored.state.phase(), stored.plan.tasks.len());
     format!("Open Journey: {folder}, {phase}, {done} of {tasks} tasks proved. {next}")
+}
+
+fn may_stop(stored: &Stored, is_bound: bool) -> Option<&'static str> {
+    let journey = stored.journey();
+    let is_writing_tests = journey.tasks_in(TaskState::InProgress).any(|task| task.writes_tests());
+    match journey.next() {
+        _ if is_bound => Some("Bearing judges this task when the agent stops"),
+        Next::Approve | Next::Owner { .. } => Some("The Journey waits for the owner"),
+        Next::Wait { .. } => Some("The Journey's tasks are waiting"),
+        _ if is_writing_tests || journey.has_red_tests() => Some("The Journey's new tests are meant to fail for now"),
+        _ => None,
+    }
 }
 
 fn witness(journey: &mut Stored, state: Option<&Dirs>) -> Result<()> {

@@ -101,6 +101,11 @@ impl store::Format for Snapshot {
 impl Snapshot {
     /// The checkout as it is now, for a command. Remembers hashes in `.bearing/`.
     pub fn take(project: &Project) -> Result<Self> {
+        Ok(Self::take_with_status(project)?.0)
+    }
+
+    /// The same, with what git said, which is nothing outside git.
+    pub fn take_with_status(project: &Project) -> Result<(Self, Status)> {
         // A checkout that cannot be written to is read without a cache.
         let folder = project.make_local_dir().ok();
         Self::with_camera(project, || Camera::with_cache_in(folder))
@@ -108,18 +113,19 @@ impl Snapshot {
 
     /// The same for a hook, which writes nothing into a project.
     pub fn take_in_hook(project: &Project, dirs: &Dirs) -> Result<Self> {
-        Self::with_camera(project, || Camera::in_hook(project, dirs))
+        Ok(Self::with_camera(project, || Camera::in_hook(project, dirs))?.0)
     }
 
     /// The same with the hashes that hooks have remembered, and no write anywhere.
     pub fn peek(project: &Project, dirs: &Dirs) -> Result<Self> {
-        Self::with_camera(project, || Camera(Camera::in_hook(project, dirs).0.read_only()))
+        Ok(Self::with_camera(project, || Camera(Camera::in_hook(project, dirs).0.read_only()))?.0)
     }
 
-    fn with_camera(project: &Project, camera: impl FnOnce() -> Camera) -> Result<Self> {
+    fn with_camera(project: &Project, camera: impl FnOnce() -> Camera) -> Result<(Self, Status)> {
         let camera = LazyCell::new(camera);
         let status = project.git.as_ref().map(|_| project.git().status_while(|| _ = &*camera)).transpose()?;
-        LazyCell::force_mut(&mut { camera }).take(project, status.as_ref())
+        let snapshot = LazyCell::force_mut(&mut { camera }).take(project, status.as_ref())?;
+        Ok((snapshot, status.unwrap_or_default()))
     }
 
     /// The content of a commit, given by its full id.

@@ -17,9 +17,10 @@ pub(super) use branch::fork_point;
 pub use packet::Packet;
 pub use verdict::{Submitted, Verdict, read_findings, submit, submit_dispatched};
 
+use super::Summary;
+use super::diff::Diff;
 use super::turn::Turn;
 use super::view::masked_plan;
-use super::{Summary, diff};
 use crate::Context;
 
 /// Whatever is left out is worked out.
@@ -67,15 +68,16 @@ fn candidate_packet(turn: &Turn, subject: &Subject) -> Result<Packet> {
     };
     let proofs = plan.proofs.iter().filter(|proof| tasks().any(|task| task.proves.contains(&proof.id)));
     let (files, base) = (journey.files_of(&gate, &candidate), stored.baseline.as_ref().and_then(Snapshot::head));
+    let diff = Diff::new(project, base, &files)?;
     Ok(Packet {
         tasks: tasks().map(|task| Statement { id: task.id.clone(), text: task.outcome.clone() }).collect(),
         requirements: plan.requirements.clone(),
         decisions: plan.decisions.clone(),
         evidence: proofs.map(evidence).collect(),
         checks: checks(turn.cx, &now)?,
-        changes: diff::changes(project, base, &files)?,
+        changes: diff.changes(),
         merged: files.keys().filter(|path| candidate.merged.contains_key(*path)).cloned().collect(),
-        text: diff::unified(project, base, &files)?,
+        text: diff.unified()?,
         ..Packet::new(role, candidate.fingerprint, plan.title.clone())
     })
 }
@@ -83,10 +85,11 @@ fn candidate_packet(turn: &Turn, subject: &Subject) -> Result<Packet> {
 fn branch_packet(cx: &Context, subject: &Subject) -> Result<Packet> {
     let (role, now) = (subject.role.unwrap_or(Role::ParkRanger), Snapshot::take(&cx.project)?);
     let (base, Candidate { fingerprint, files, .. }) = branch::candidate(cx, role, subject.base.as_deref(), &now)?;
+    let diff = Diff::new(&cx.project, base.as_deref(), &files)?;
     Ok(Packet {
         checks: checks(cx, &now)?,
-        changes: diff::changes(&cx.project, base.as_deref(), &files)?,
-        text: diff::unified(&cx.project, base.as_deref(), &files)?,
+        changes: diff.changes(),
+        text: diff.unified()?,
         base,
         ..Packet::new(role, fingerprint, "the changes on this branch".to_owned())
     })
