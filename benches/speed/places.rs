@@ -77,6 +77,7 @@ impl Place {
             }
             Self::Journey => {
                 open_journey(&site);
+                add_decisions(&site, 10);
                 add_transcripts(&site, 1);
             }
             Self::Seasoned => {
@@ -84,7 +85,7 @@ impl Place {
                 open_journey(&site);
                 add_checkpoints(&site);
                 add_calls(&site);
-                add_decisions(&site);
+                add_decisions(&site, DECISIONS);
                 add_transcripts(&site, 10);
             }
             _ => {}
@@ -129,12 +130,12 @@ fn add_calls(site: &Site) {
 }
 
 /// One real decision, repeated.
-fn add_decisions(site: &Site) {
+fn add_decisions(site: &Site, times: usize) {
     let log = "../.local/state/bearing/log.jsonl";
     site.write(log, "");
     let fields = json!({ "tool_input": { "command": "npm publish" } });
     site.send(&CODEX, "pre-tool", &site.payload(&CODEX, "publish", &fields));
-    site.write(log, site.read(log).repeat(DECISIONS));
+    site.write(log, site.read(log).repeat(times));
 }
 
 fn add_transcripts(site: &Site, sessions: usize) {

@@ -186,7 +186,7 @@ fn commands() -> Vec<Row> {
             row("review packet --base main", "verdict", 4),
             row("handoff --next Rest", "docs/handoff", 2).after(&[Script("rm -rf docs/handoff")]),
             row("next", "Rest", 2),
-            row("git-hook pre-commit", "", 2),
+            Row { answer: Silent, ..row("git-hook pre-commit", "", 2) },
             row("undo", "prompt", 1).after(&[Edit, Event("prompt")]),
             row("undo --last", "src/app.js", 1).after(&[Event("prompt"), Edit]),
         ];
@@ -195,15 +195,15 @@ fn commands() -> Vec<Row> {
     for place in [Journey, Seasoned] {
         let row = |args, says| row(args, place, says, Unhurried(1));
         let commands = [
-            row("log", ""),
-            row("approve --list", ""),
-            row("improve", ""),
+            row("log", "npm publish"),
+            row("approve --list", "npm publish"),
+            row("improve", "always approve"),
             row("rules", "work.discard"),
             row("replay", "npm publish"),
             row("journey show", "T128"),
             row("journey list", "speed"),
             row("journey export", "T128"),
-            row("journey decide Later", ""),
+            row("journey decide Later", "128 tasks"),
             row("install claude codex", "Codex").after(&[Script("bearing uninstall")]),
             row("doctor claude codex", "Codex"),
             row("uninstall", "Codex").after(&[Script("bearing install claude codex")]),

@@ -28,6 +28,12 @@ impl Stamp {
         modified.max(changed) >= time.as_second()
     }
 
+    /// Whether it was last written, renamed or made before this time.
+    pub(crate) fn is_older_than(self, time: Timestamp) -> bool {
+        let Self(.., changed) = self;
+        changed < (time.as_second(), time.subsec_nanosecond().into())
+    }
+
     /// Whether any write after `now` would give another stamp. File systems round their clocks, some to two seconds.
     pub fn is_settled(self, now: SystemTime) -> bool {
         let Self(.., (seconds, nanos)) = self;

@@ -81,10 +81,31 @@ impl<'a> Checkout<'a> {
             return Ok(None);
         }
         watch(Progress::Weighing(step));
-        let objection = self.look_closer(relative, step, earlier)?;
+        let is_plain = self.plainly_changed(relative, &step.effect).is_some_and(|files| self.are_open(&files));
+        let objection = if is_plain { None } else { self.look_closer(relative, step, earlier)? };
         watch(Progress::Weighed);
         self.objected = objection.is_some();
         Ok(objection)
+    }
+
+    /// All that a discard or a folder's removal changes, and maybe more, where that is known without the records.
+    fn plainly_changed(&self, relative: &Path, effect: &Effect) -> Option<Vec<PathBuf>> {
+        let target = self.project.root.join(relative);
+        match effect {
+            Effect::Discard { .. } => self.scene.disk.edited_below(&target),
+            Effect::Delete { .. } | Effect::MoveAway { .. } if target.is_dir() && !is_rebuildable(relative) => {
+                Some(store::files_below(&target, MOST_FILES)?.into_iter().map(|(file, _)| file).collect())
+            }
+            _ => None,
+        }
+    }
+
+    fn are_open(&self, files: &[PathBuf]) -> bool {
+        files.iter().all(|file| file.strip_prefix(&self.project.root).is_ok_and(|file| self.is_open(file)))
+    }
+
+    fn is_open(&self, relative: &Path) -> bool {
+        is_free(relative) || self.is_approved(relative)
     }
 
     fn harms_records(&self, relative: &Path, effect: &Effect) -> bool {
@@ -124,8 +145,7 @@ impl<'a> Checkout<'a> {
         }
         let Some(closer) = &self.closer else { return Ok(None) };
         for file in self.files(relative, effect, &closer.now)? {
-            let is_open = is_free(&file) || self.is_approved(&file);
-            if !is_open && !self.is_harmless(&file, effect, closer)? && !self.is_in_conflict(&file)? {
+            if !self.is_open(&file) && !self.is_harmless(&file, effect, closer)? && !self.is_in_conflict(&file)? {
                 let is_named = fragment.split_once(' ').is_some_and(|(_, target)| Path::new(target) == file);
                 let harm = format!("change {}", if is_named { "a closed file".into() } else { file.to_string_lossy() });
                 return Ok(Some(finding(&SCOPE, &file, &harm, self.why_closed(&closer.journey, &file))));

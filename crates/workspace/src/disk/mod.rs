@@ -6,7 +6,7 @@ mod scan;
 pub(crate) mod stashes;
 mod unsaved;
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -14,16 +14,13 @@ use std::sync::Arc;
 use std::{env, fs, slice};
 
 use bearing_model::{Entry, Facts, History, Holding, Leftover, Places, Text, Unknown, Unsaved};
-use jiff::Timestamp;
 
 use crate::git::{Changed, State};
-use crate::session::{Ownership, Session, Stashing};
+use crate::session::{Authorship, Ownership, Session, Stashing};
 use crate::{Dirs, Project};
 
 /// The most that is read of a script or a setting.
 const LARGEST_TEXT: u64 = 4 << 20;
-
-const MOST_SEARCHES: usize = 8;
 
 const TEMP_FOLDERS: [&str; 3] = ["/tmp", "/var/tmp", "/dev/shm"];
 
@@ -32,10 +29,7 @@ const TEMP_FOLDERS: [&str; 3] = ["/tmp", "/var/tmp", "/dev/shm"];
 pub struct Disk {
     project: Project,
     dirs: Option<Dirs>,
-    session: Option<Session>,
-    ownership: OnceCell<Ownership>,
-    with_earlier: OnceCell<Option<(Ownership, Timestamp)>>,
-    searches: Cell<usize>,
+    authorship: Option<Authorship>,
     places: OnceCell<Places>,
     scans: RefCell<Vec<scan::Scan>>,
     /// By folder. A discard of thousands of files asks for each of them.
@@ -49,10 +43,7 @@ impl Disk {
         Self {
             project: project.clone(),
             dirs: dirs.cloned(),
-            session: None,
-            ownership: OnceCell::new(),
-            with_earlier: OnceCell::new(),
-            searches: Cell::new(0),
+            authorship: None,
             places: OnceCell::new(),
             scans: RefCell::default(),
             checkouts: RefCell::default(),
@@ -62,7 +53,7 @@ impl Disk {
 
     /// As an agent's session sees it, which has work of its own.
     pub fn seen_by(self, session: Option<Session>) -> Self {
-        Self { session, ..self }
+        Self { authorship: session.map(Authorship::new), ..self }
     }
 
     /// What will later tell whether a stash that is made now is the agent's own.
@@ -87,14 +78,6 @@ impl Disk {
             || Project::checkout_of(path).is_some_and(|checkout| checkout.is_worktree_of(&self.project))
     }
 
-    /// Searching a long session's journal for a few tracked files' names is quicker than reading all its records.
-    fn is_plainly_owners(&self, path: &Path) -> bool {
-        let Some(session) = self.session.as_ref().filter(|_| self.ownership.get().is_none()) else { return false };
-        self.searches.replace(self.searches.get() + 1) < MOST_SEARCHES
-            && !session.may_have_changed(path)
-            && self.is_committed_file(path)
-    }
-
     /// Whether the path is an edited file of which HEAD has a version.
     pub(crate) fn is_committed_file(&self, path: &Path) -> bool {
         let is_it = |it: &Changed| matches!(it.state, State::Tracked { committed: Some(_), submodule: false, .. });
@@ -102,7 +85,7 @@ impl Disk {
     }
 
     fn ownership(&self) -> Option<&Ownership> {
-        self.session.as_ref().map(|session| self.ownership.get_or_init(|| Ownership::of(session)))
+        self.authorship.as_ref().map(Authorship::own)
     }
 
     /// How git sees a path; `None` if it is clean or outside git.
@@ -180,14 +163,11 @@ impl Facts for Disk {
     }
 
     fn is_agents_own(&self, path: &Path) -> bool {
-        !self.is_plainly_owners(path) && self.ownership().is_some_and(|ownership| ownership.covers(self, path))
+        self.authorship.as_ref().is_some_and(|authorship| authorship.is_agents(self, path))
     }
 
     fn leftover(&self, path: &Path) -> Option<Leftover> {
-        let (ownership, began) =
-            self.with_earlier.get_or_init(|| Ownership::with_earlier(self.session.as_ref()?)).as_ref()?;
-        let is_as_left = || crate::store::modified(path).is_some_and(|changed| changed < *began);
-        ownership.covers(self, path).then(|| if is_as_left() { Leftover::AsLeft } else { Leftover::BuiltOn })
+        self.authorship.as_ref()?.leftover(self, path)
     }
 
     fn history(&self) -> &dyn History {

@@ -48,6 +48,17 @@ impl Disk {
         inner.iter().try_for_each(|checkout| self.collect(checkout, &[checkout], found))
     }
 
+    /// The tracked files at or below a path that differ from HEAD; `None` if git cannot tell.
+    pub fn edited_below(&self, path: &Path) -> Option<Vec<PathBuf>> {
+        let read = |scan: &Scan| {
+            let mut edited: Vec<_> = scan.deleted.keys().filter(|file| file.starts_with(path)).cloned().collect();
+            let is_tracked = |it: &Changed| matches!(it.state, State::Tracked { .. });
+            scan.each_below(path, &mut |it| edited.extend(is_tracked(it).then(|| it.path.clone())));
+            edited
+        };
+        self.scanned(&self.checkout(path)?, &[path], read).ok()
+    }
+
     /// Looks at what git says of a path; `None` if it is clean or outside git.
     pub(crate) fn with_changed<T>(&self, path: &Path, look: impl FnOnce(&Changed) -> T) -> Result<Option<T>, Unknown> {
         // A discard of thousands of files asks about each of them, and git has named them all.

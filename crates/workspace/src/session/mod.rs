@@ -1,5 +1,6 @@
 //! What each agent session did: an append-only journal of its calls, kept without starting git.
 
+mod authorship;
 pub(crate) mod journal;
 mod letters;
 mod ownership;
@@ -14,6 +15,7 @@ use std::time::SystemTime;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use authorship::Authorship;
 pub use journal::{Call, Journal, Start, Stashing, Touch, Writer};
 pub(crate) use ownership::Ownership;
 pub use version::Version;
@@ -99,15 +101,6 @@ impl Session {
         let after = start.touches.iter().map(|touch| Version::of(&touch.path)).collect();
         self.mark(&Record::End { call: call.to_owned(), at, after })?;
         Ok(Some(start))
-    }
-
-    /// False only if no call named the file or rewrote files unnamed.
-    pub(crate) fn may_have_changed(&self, path: &Path) -> bool {
-        let Ok(named) = serde_json::to_string(path) else { return true };
-        let journal = store::read(&self.file(JOURNAL)).ok().flatten().unwrap_or_default();
-        [named.as_str(), r#""rewrites":true"#]
-            .iter()
-            .any(|mark| memchr::memmem::find(&journal, mark.as_bytes()).is_some())
     }
 
     /// Notes the files that git does not track, so that one that a program later rewrites does not look new.

@@ -15,9 +15,6 @@ use crate::{Disk, Result, store};
 /// A folder with more in it than this is not searched for the owner's files, and so is the owner's.
 const MOST_FILES: usize = 50_000;
 
-/// How many sessions back a file is followed.
-const MOST_EARLIER: usize = 8;
-
 /// The journal of a session, or of several in a row, arranged by file.
 #[derive(Debug)]
 pub(crate) struct Ownership {
@@ -41,22 +38,8 @@ struct Sighting {
 }
 
 impl Ownership {
-    pub(crate) fn of(session: &Session) -> Self {
-        Self::of_all(vec![session.clone()])
-    }
-
-    /// As if the sessions that were over when this one began were part of it. Also returns when it began.
-    pub(crate) fn with_earlier(session: &Session) -> Option<(Self, Timestamp)> {
-        let began = session.began()?;
-        let is_over = |(active, other): &(Timestamp, Session)| *active < began && other != session;
-        let mut earlier: Vec<_> = session.neighbours().filter(is_over).collect();
-        earlier.sort_by_key(|(active, _)| *active);
-        let too_old = earlier.len().checked_sub(1)?.saturating_sub(MOST_EARLIER - 1);
-        let sessions = earlier.into_iter().skip(too_old).map(|(_, other)| other).chain([session.clone()]);
-        Some((Self::of_all(sessions.collect()), began))
-    }
-
-    fn of_all(sessions: Vec<Session>) -> Self {
+    /// Oldest first.
+    pub(super) fn of(sessions: Vec<Session>) -> Self {
         let records = sessions.iter().flat_map(|session| session.records().unwrap_or_default());
         let Journal { calls, seen } = Journal::of(records.collect());
         let mut sightings: HashMap<PathBuf, Vec<Sighting>> = HashMap::new();
