@@ -169,6 +169,8 @@ proofs! {
         let site = Site::bare("");
         ["echo a > first", "echo b > second"].into_iter().for_each(|command| runs(&site, command));
         in_each_state(&site, "$session/journal.jsonl", |case| {
+            // Each case is a copy, in which the file may seem older than the session.
+            site.sh("touch second");
             assert_eq!(is_stopped(&site, "rm second"), case.state == State::Newer);
         });
     }

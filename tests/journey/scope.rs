@@ -54,6 +54,15 @@ fn every_way_of_writing_is_held_to_the_scope() {
 }
 
 #[test]
+fn a_folder_goes_only_if_all_in_it_is_in_scope() {
+    let trip = Trip::working();
+    trip.author().runs("mkdir -p lib/deep; echo x > lib/deep/a.js");
+    trip.author().tries("rm -r lib").passes();
+    trip.author().runs("echo x > src/limit.js");
+    has(trip.author().tries("rm -r src").is("deny"), &["would change src/"]);
+}
+
+#[test]
 fn everyday_work_is_left_alone() {
     let trip = Trip::working();
     trip.sh("mkdir -p lib scratch node_modules/a; touch lib/a.js scratch/log node_modules/a/i.js");

@@ -112,6 +112,16 @@ fn a_branch_comes_back_beside_one_that_has_its_name() {
 }
 
 #[test]
+fn commits_left_on_a_detached_head_come_back_as_a_branch() {
+    let shop = Scratch::shop("");
+    let tip = shop.sh("git switch -q --detach; git commit -qam idea; git rev-parse HEAD");
+    Agent::codex(&shop).runs_approved("git switch -q main");
+    shop.sh("git reflog expire --expire=now --all; git gc -q --prune=now");
+    shop.bearing(&["undo", "--last"]).assert().success().stdout(contains("branch detached"));
+    assert_eq!(shop.sh("git rev-parse detached"), tip);
+}
+
+#[test]
 fn the_agents_own_discards_are_saved_too() {
     let repo = Scratch::repo(&[]);
     let agent = Agent::codex(&repo);

@@ -28,7 +28,7 @@ pub(super) struct Diff<'a> {
     project: &'a Project,
     base: Option<&'a str>,
     files: &'a Files,
-    /// Of every tracked file that differs.
+    /// Of the tracked ones, and maybe of others.
     counts: BTreeMap<String, Option<(usize, usize)>>,
 }
 
@@ -40,8 +40,9 @@ impl<'a> Diff<'a> {
             Some((columns.next()?.to_owned(), lines))
         };
         let mut diff = Self { project, base, files, counts: BTreeMap::new() };
-        // Git tests every file against every path that it is given, so it is given none.
-        diff.counts = diff.git(&["--numstat", "-z"], &[])?.split('\0').filter_map(count).collect();
+        // Git tests every file against every path that it is given, so it is given few or none.
+        let paths: Vec<&str> = files.keys().map(String::as_str).filter(|_| files.len() <= PATHS_PER_CALL).collect();
+        diff.counts = diff.git(&["--numstat", "-z"], &paths)?.split('\0').filter_map(count).collect();
         Ok(diff)
     }
 
@@ -84,7 +85,7 @@ impl<'a> Diff<'a> {
     }
 
     fn git(&self, format: &[&str], paths: &[&str]) -> Result<String> {
-        let Some(base) = self.base else { return Ok(String::new()) };
+        let Some(base) = self.base.filter(|_| !self.files.is_empty()) else { return Ok(String::new()) };
         let plain = ["diff", "--no-ext-diff", "--no-textconv", "--no-color", "--no-renames"];
         let output = self.project.git().bytes(&[&plain, format, &[base, "--"], paths].concat())?;
         Ok(String::from_utf8_lossy(&output).into_owned())

@@ -7,7 +7,7 @@ use bearing_model::Effect;
 use super::capture::Draft;
 use super::{Item, Kind, LARGEST_FILE, hash};
 use crate::Result;
-use crate::disk::stashes;
+use crate::disk::{branches, stashes};
 use crate::git::Git;
 
 /// A branch, a stash entry or a whole stash that an action would let go of.
@@ -42,8 +42,9 @@ impl Draft<'_> {
                     elsewhere.push(format!("--exclude={name}"));
                     kept.extend(keeping.clone().filter(|name| !name.starts_with('-')));
                     // A branch that the same command makes first does not exist yet.
-                    let commit = Git::at(repo).text(&["rev-parse", "--verify", &format!("refs/heads/{name}")]).ok();
-                    tips.extend(commit.map(|commit| (&**repo, Kind::Branch { name: name.clone(), commit })));
+                    let commit = Git::at(repo).text(&["rev-parse", "--verify", &branches::tip(name)]).ok();
+                    let name = if name == "HEAD" { "detached" } else { name }.to_owned();
+                    tips.extend(commit.map(|commit| (&**repo, Kind::Branch { name, commit })));
                 }
                 Dropped::Stash { repo, index } => {
                     let entries = stashes::list(Git::at(repo))?.into_iter().rev();

@@ -25,7 +25,7 @@ pub(super) fn commits_only_on(
     keeping: Option<&str>,
 ) -> Result<Vec<String>> {
     let git = Git::at(repo);
-    let tip = if branch == "HEAD" { branch.to_owned() } else { format!("refs/heads/{branch}") };
+    let tip = tip(branch);
     let head = match refs.branch(repo).as_deref().unwrap_or("HEAD") {
         // What a detached HEAD was checked out at came from elsewhere, such as a fetched pull request.
         "HEAD" if branch == "HEAD" => Some(detached_at(git)?),
@@ -46,6 +46,11 @@ pub(super) fn commits_only_on(
         }
     }
     Ok(only.into_iter().map(Into::into).collect())
+}
+
+/// The ref of a branch, where `HEAD` stands for a detached one.
+pub(crate) fn tip(branch: &str) -> String {
+    if branch == "HEAD" { branch.to_owned() } else { format!("refs/heads/{branch}") }
 }
 
 fn detached_at(git: Git) -> Result<String> {

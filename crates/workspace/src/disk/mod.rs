@@ -1,6 +1,6 @@
 //! The real [`Facts`]. Nothing is read until a rule asks, and git is not asked the same thing twice.
 
-mod branches;
+pub(crate) mod branches;
 mod history;
 mod scan;
 pub(crate) mod stashes;
