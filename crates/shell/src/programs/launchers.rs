@@ -114,10 +114,6 @@ fn other_verb(sh: &mut Shell<'_, '_>, program: &str, words: &[Field]) -> Stream 
     match (program, verb.text.as_str()) {
         ("heroku", "pg:psql") => super::launch(sh, &[&["psql".into()], rest].concat()),
         ("symfony", "console") => super::launch(sh, words),
-        ("fly" | "flyctl", "ssh") => {
-            let line = Options::read(rest, "-C --command").value("-C --command").cloned();
-            shells::ssh(sh, "ssh", &[program.into(), line.unwrap_or_else(|| ":".into())])
-        }
         _ => super::unknown(sh, words),
     }
 }

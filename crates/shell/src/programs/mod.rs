@@ -19,6 +19,7 @@ mod names;
 mod network;
 mod operations;
 mod patches;
+mod platforms;
 mod printing;
 mod recipes;
 mod regexes;
@@ -150,7 +151,9 @@ pub fn start(sh: &mut Shell<'_, '_>, words: &[Field]) {
     let listed = programs::judge(program, &texts);
 
     let mut output = match model {
-        _ if tools::run_equivalent(sh, program, args) => Stream::default(),
+        _ if tools::run_equivalent(sh, program, args) || platforms::run_remotely(sh, program, args) => {
+            Stream::default()
+        }
         Some(_) if asks_for_help(program, &texts) => Stream::unknown(),
         Some(model) => model(sh, program, args),
         None if listed.is_none() && name.contains('/') && shells::run_file(sh, name, args) => Stream::default(),
