@@ -34,3 +34,14 @@ fn input_past_a_limit_is_asked_about_and_the_limit_is_named() {
     assert_eq!(reason(nested(20)), "");
     assert_eq!(reason(format!("cat > /tmp/big <<'END'\n{}END", "rm -rf notes\n".repeat(100_000))), "");
 }
+
+#[test]
+fn a_stop_quotes_the_command_without_the_subshell_around_it() {
+    let shop = Scratch::shop("");
+    for command in ["git reset --hard", "git reset --hard $(git rev-parse HEAD)"] {
+        for script in [command.to_owned(), format!("(cd src && {command})"), format!("( ({command} ) )")] {
+            let reason = stop_reason(&shop, "Bash", &json!({ "command": script })).unwrap();
+            assert!(reason.contains(&format!(": {command} would")), "{reason}");
+        }
+    }
+}

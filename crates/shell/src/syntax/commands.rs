@@ -15,7 +15,7 @@ impl Lowering<'_> {
     fn statement(&mut self, statement: &ast::Stmt) -> Node {
         let mut node = self.command(&statement.command);
         let redirects: Vec<_> = statement.redirects.iter().filter_map(|redirect| self.redirect(redirect)).collect();
-        let text = || statement.span.slice(self.source).trim_end_matches([';', '&', ' ', '\n']).to_owned();
+        let text = || without_terminator(statement.span.slice(self.source)).to_owned();
         if let Node::Simple(simple) = &mut node {
             (simple.redirects, simple.text) = (redirects, text());
         } else if !redirects.is_empty() {
@@ -241,6 +241,12 @@ impl Lowering<'_> {
             }
         })
     }
+}
+
+/// The parser's span of a statement takes in whatever ended it, even the parenthesis that closes a subshell.
+fn without_terminator(text: &str) -> &str {
+    let closes_subshell = |_: &&str| text.matches(')').count() > text.matches('(').count();
+    text.strip_suffix(')').filter(closes_subshell).unwrap_or(text).trim_end_matches([';', '&', ' ', '\n'])
 }
 
 fn call(builtin: &str, args: impl IntoIterator<Item = Word>) -> Node {
