@@ -138,3 +138,18 @@ fn a_dotenv_may_be_shown_while_it_holds_no_more_than_its_template() {
     repo.write(".env", "PORT=8080\nAPI_TOKEN=q7Lw92xT\n");
     agent.tries("cat .env").is("deny");
 }
+
+#[test]
+fn a_copy_of_a_dotenv_is_no_template() {
+    let repo = Scratch::repo(&[(".gitignore", ".env\n"), (".env.example", "API_TOKEN=changeme\n")]);
+    let agent = Agent::codex(&repo);
+    repo.write(".env", "API_TOKEN=q7Lw92xT\n");
+    agent.tries("cp .env .env.example && cat .env.example").is("deny");
+    agent.tries("cp .env .env.sample && cat .env").is("deny");
+    for story in
+        ["cp .env .env.example", "cp .env .env.sample", "ln -s .env .env.dist; git add .env.dist; git commit -qm link"]
+    {
+        repo.sh(story);
+        agent.tries("cat .env").is("deny");
+    }
+}

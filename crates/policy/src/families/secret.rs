@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use bearing_catalogue::{paths, rules::secret, secrets};
-use bearing_model::{Destination, Effect, Entry, Facts, Finding};
+use bearing_model::{Destination, Effect, Entry, Facts, Finding, Text};
 
 use super::Case;
 
@@ -47,13 +47,22 @@ fn holds_secret(case: &Case<'_>, path: &Path, to: Destination) -> bool {
     !is_fixture && !harmless
 }
 
-/// A line that still stands as in the template beside the file may be shown, since the agent may read it there.
+/// A line that still stands as in the committed template beside the file is public, and may be shown.
 fn has_only_settings(facts: &dyn Facts, dotenv: &Path, to: Destination) -> bool {
     let Some(text) = facts.read(dotenv) else { return false };
-    let names = TEMPLATES.iter().filter(|_| to == Destination::Transcript);
-    let templates: Vec<_> = names.filter_map(|name| facts.read(&dotenv.with_file_name(name))).collect();
+    let suspects: Vec<_> = text.lines().filter(|line| secrets::may_be_secret_line(line)).collect();
+    let names = TEMPLATES.iter().filter(|_| to == Destination::Transcript && !suspects.is_empty());
+    let templates: Vec<_> = names.filter_map(|name| committed_text(facts, &dotenv.with_file_name(name))).collect();
     let public: HashSet<_> = templates.iter().flat_map(|template| template.lines()).map(str::trim).collect();
-    text.lines().all(|line| public.contains(line.trim()) || !secrets::may_be_secret_line(line))
+    suspects.iter().all(|line| public.contains(line.trim()))
+}
+
+/// A link to the real file, or a copy of it that has yet to be cleaned, is no template.
+fn committed_text(facts: &dyn Facts, template: &Path) -> Option<Text> {
+    let is_committed = matches!(facts.entry(template)?, Entry::File { .. })
+        && facts.unsaved(&[template.to_owned()]).is_ok_and(|unsaved| unsaved.is_empty())
+        && !facts.is_agents_own(template);
+    is_committed.then(|| facts.read(template))?
 }
 
 /// Projects commit an `.npmrc` that takes its token from a variable.
