@@ -217,6 +217,23 @@ fn old_checkpoints_and_journals_are_swept_away() {
 }
 
 #[test]
+fn work_that_has_lain_for_a_month_outlasts_its_first_checkpoint() {
+    let shop = Scratch::shop("");
+    let agent = Agent::codex(&shop);
+    agent.prompt();
+    let list = shop.sh("ls ../.local/state/bearing/projects/*/checkpoints/lists/1.json");
+    let mut first: serde_json::Value = serde_json::from_str(&shop.read(list.trim())).unwrap();
+    first["at"] = "2000-01-01T00:00:00Z".into();
+    shop.write(list.trim(), first.to_string());
+    shop.sh("find ../.local/state -exec touch -t 200001010000 {} +");
+    agent.prompt();
+    shop.sh("rm -r notes");
+    shop.hook("codex", "session-start", &shop.event("SessionStart", serde_json::json!({})));
+    undo_last(&shop);
+    assert!(shop.read("notes/ideas.md").contains("Only copy"));
+}
+
+#[test]
 fn a_deleted_repository_comes_back_and_a_living_one_is_never_wound_back() {
     let repo = Scratch::repo(&[("src/a", "1")]);
     repo.sh("git gc -q; find .git -type d -empty -name '[a-z]*' ! -name refs -delete");

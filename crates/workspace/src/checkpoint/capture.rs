@@ -4,7 +4,7 @@ use std::fs::File;
 use std::os::unix::ffi::OsStrExt;
 
 use bearing_model::StoredPath;
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::{Cause, Checkpoint, Checkpoints, Shelf, Wanted, pages};
@@ -16,6 +16,8 @@ const MOST_KNOWN_PAGES: usize = 20_000;
 const RECENT: u64 = 16;
 /// Checkpoints that add less than this are pruned by their number before their size matters.
 const LARGEST_UNCOUNTED: u64 = 256 << 10;
+/// An older checkpoint does not stand in for a new one, since it would be pruned that much too soon.
+const REUSED_FOR: SignedDuration = SignedDuration::from_hours(24);
 
 #[derive(Debug)]
 pub struct Saved {
@@ -56,7 +58,7 @@ impl Draft<'_> {
 }
 
 impl Checkpoints {
-    /// Saves a checkpoint, unless it would be empty or the same as the newest.
+    /// Saves a checkpoint, unless it would be empty or the same as a recent newest one.
     pub fn save(&self, cause: Cause, mut wanted: Wanted) -> Result<Saved> {
         wanted.fit(&self.root);
         if wanted.is_empty() {
@@ -101,7 +103,7 @@ impl Checkpoints {
         let last = self.shelf.last_id(lock);
         if let Some(Ok(newest)) = self.among(last.saturating_sub(RECENT)..=last).next() {
             (new.id, new.at) = (newest.id, newest.at);
-            if *new == newest {
+            if *new == newest && Timestamp::now().duration_since(newest.at) < REUSED_FOR {
                 return Ok(false);
             }
         }
