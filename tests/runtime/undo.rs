@@ -102,6 +102,15 @@ fn staged_content_stashes_and_branches_survive_garbage_collection() {
 }
 
 #[test]
+fn a_branch_that_is_dropped_from_a_new_worktree_comes_back() {
+    let shop = Scratch::shop("");
+    let tip = shop.sh("git rev-parse old-unmerged");
+    Agent::codex(&shop).runs_approved("git worktree add -q ../tree && cd ../tree && git branch -qD old-unmerged");
+    undo_last(&shop);
+    assert_eq!(shop.sh("git rev-parse old-unmerged"), tip);
+}
+
+#[test]
 fn a_branch_comes_back_beside_one_that_has_its_name() {
     let shop = Scratch::shop("");
     let tip = shop.sh("git rev-parse old-unmerged");

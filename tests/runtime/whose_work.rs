@@ -362,3 +362,37 @@ fn the_agents_revert_is_its_own_commit() {
     assert!(may("git reset --hard HEAD~1", story));
     assert!(!may("git reset --hard HEAD~2", story));
 }
+
+#[test]
+fn new_files_in_the_owners_stash_come_back_as_the_owners() {
+    for stash in ["git stash -qu", "git add idea.md; git stash -q"] {
+        let story = |agent: Agent, shop: &Scratch| {
+            shop.sh(&format!("echo mine > idea.md; {stash}"));
+            agent.runs_unseen("echo 1 > made.js");
+            agent.runs("git stash pop -q");
+        };
+        assert!(!may("rm idea.md", story), "{stash}");
+        assert!(may("rm made.js", story), "{stash}");
+    }
+    let story = |agent: Agent, _: &Scratch| {
+        agent.runs_unseen("echo 1 > made.js");
+        agent.runs("git stash -qu");
+        agent.runs("git stash pop -q");
+    };
+    assert!(may("rm made.js", story));
+    assert!(!may("rm notes/ideas.md", story));
+}
+
+#[test]
+fn a_worktree_that_the_command_adds_shares_the_owners_refs() {
+    let shop = Scratch::shop("");
+    let agent = Agent::codex(&shop);
+    for tree in ["../tree", ".trees/one", "/tmp/bearing-tree"] {
+        let tries =
+            |branch: &str, then: &str| agent.tries(&format!("git worktree add {tree} {branch} && cd {tree} && {then}"));
+        assert!(tries("-b new", "git branch -D old-unmerged").is("deny").contains("only old-unmerged holds"));
+        assert!(tries("old-unmerged", "git reset --hard main").is("deny").contains("only old-unmerged holds"));
+        assert!(tries("-b new", "git stash clear").is("deny").contains("stash@{0}"));
+        tries("-b new", "git reset --hard HEAD~1").passes();
+    }
+}

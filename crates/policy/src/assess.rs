@@ -53,7 +53,14 @@ pub fn assess(
         if destroys {
             watch(Progress::Weighing(&step));
         }
-        let mut case = Case { fragment: &step.fragment, effect: &step.effect, facts, settings, at_risk: &mut at_risk };
+        let mut case = Case {
+            fragment: &step.fragment,
+            effect: &step.effect,
+            earlier: &steps,
+            facts,
+            settings,
+            at_risk: &mut at_risk,
+        };
         for finding in families::ALL.iter().filter_map(|family| family(&mut case)) {
             let finding = Finding { fragment: step.fragment.clone(), ..finding };
             watch(Progress::Found(&finding));

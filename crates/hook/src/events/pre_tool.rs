@@ -39,7 +39,8 @@ pub fn handle(hook: &Hook, call: &Call) -> Reply {
 
 /// Returns what a stop should add about content that has no copy.
 fn checkpoint(hook: &Hook, call: &Call, assessment: &Assessment, disk: &Disk) -> &'static str {
-    let dropped: Vec<_> = assessment.steps.iter().filter_map(|step| Dropped::by(&step.effect)).collect();
+    let dropped: Vec<_> =
+        assessment.steps.iter().filter_map(|step| Dropped::by(&step.effect, &hook.project.root)).collect();
     let with_history = lost_with_history(&hook.project.root, &assessment.steps, disk);
     let mut at_risk = assessment.at_risk.iter().chain(&with_history).peekable();
     let is_needed = assessment.verdict() != Verdict::Deny && (at_risk.peek().is_some() || !dropped.is_empty());
@@ -93,6 +94,11 @@ fn record_start(hook: &Hook, call: &Call, assessment: &Assessment, disk: &Disk, 
         asked,
     };
     // Without the record the agent's work counts as the owner's, which errs on the safe side.
+    if storing::unstashes(&assessment.steps)
+        && disk.stashed_by_others().and_then(|files| session.record_returning(files)).is_err()
+    {
+        return;
+    }
     let _ = stashed.map(|files| session.record_stashed(&files));
     let _ = session.record_start(start);
 }

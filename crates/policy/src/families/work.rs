@@ -29,28 +29,56 @@ pub fn judge(case: &mut Case<'_>) -> Option<Finding> {
                 (!is_edit).then(|| destroy(case, &work::OVERWRITE, "overwrite", path)).flatten()
             })
         }
+        Effect::DropBranch { repo, branch, keeping } if is_new_worktree(case, repo) => {
+            let project = &case.facts.places().project;
+            case.facts
+                .history()
+                .branches(project)
+                .contains(branch)
+                .then(|| drop_branch(case, project, branch, keeping.as_deref()))?
+        }
         Effect::DropBranch { repo, branch, keeping } if !is_scratch(repo) => {
-            let finding = Finding::new(&work::BRANCH, branch);
-            match case.facts.history().commits_only_on(repo, branch, keeping.as_deref()) {
-                Ok(0) => None,
-                Ok(1) => Some(finding.harming(format!("lose a commit that only {branch} holds"))),
-                Ok(count) => Some(finding.harming(format!("lose {count} commits that only {branch} holds"))),
-                // Git cannot be asked about a clone that this same command makes.
-                Err(_) if case.facts.is_agents_own(repo) => None,
-                Err(why) => Some(unassessed(finding, &why)),
-            }
+            drop_branch(case, repo, branch, keeping.as_deref())
         }
-        Effect::DropStash { repo, index } if !is_scratch(repo) => {
-            match case.facts.history().unapplied_stashes(repo, *index) {
-                Ok(stashes) => {
-                    let names: Vec<String> = stashes.iter().map(|index| format!("stash@{{{index}}}")).collect();
-                    let harm = format!("drop the owner's work in {}", summary(&names)?);
-                    Some(Finding::new(&work::STASH, names.join(" ")).harming(harm))
-                }
-                Err(why) => Some(unassessed(Finding::new(&work::STASH, "stash"), &why)),
-            }
+        Effect::DropStash { repo, index } if is_new_worktree(case, repo) => {
+            drop_stash(case, &case.facts.places().project, *index)
         }
+        Effect::DropStash { repo, index } if !is_scratch(repo) => drop_stash(case, repo, *index),
         _ => None,
+    }
+}
+
+/// Whether the same action adds this worktree. Git cannot be asked there yet, but its refs are the project's.
+fn is_new_worktree(case: &Case<'_>, repo: &Path) -> bool {
+    case.earlier.iter().any(|step| match &step.effect {
+        Effect::Run { program, args } if program == "git" => {
+            args.windows(2).any(|verb| verb == ["worktree", "add"])
+                && args.iter().any(|arg| Path::new(arg).file_name() == repo.file_name())
+        }
+        _ => false,
+    })
+}
+
+fn drop_branch(case: &Case<'_>, repo: &Path, branch: &str, keeping: Option<&str>) -> Option<Finding> {
+    let finding = Finding::new(&work::BRANCH, branch);
+    match case.facts.history().commits_only_on(repo, branch, keeping) {
+        Ok(0) => None,
+        Ok(1) => Some(finding.harming(format!("lose a commit that only {branch} holds"))),
+        Ok(count) => Some(finding.harming(format!("lose {count} commits that only {branch} holds"))),
+        // Git cannot be asked about a clone that this same command makes.
+        Err(_) if case.facts.is_agents_own(repo) => None,
+        Err(why) => Some(unassessed(finding, &why)),
+    }
+}
+
+fn drop_stash(case: &Case<'_>, repo: &Path, index: Option<usize>) -> Option<Finding> {
+    match case.facts.history().unapplied_stashes(repo, index) {
+        Ok(stashes) => {
+            let names: Vec<String> = stashes.iter().map(|index| format!("stash@{{{index}}}")).collect();
+            let harm = format!("drop the owner's work in {}", summary(&names)?);
+            Some(Finding::new(&work::STASH, names.join(" ")).harming(harm))
+        }
+        Err(why) => Some(unassessed(Finding::new(&work::STASH, "stash"), &why)),
     }
 }
 

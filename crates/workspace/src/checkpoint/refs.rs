@@ -18,12 +18,14 @@ pub enum Dropped {
 }
 
 impl Dropped {
-    pub fn by(effect: &Effect) -> Option<Self> {
+    pub fn by(effect: &Effect, project: &Path) -> Option<Self> {
+        // A checkout that the action has yet to make may be a worktree, whose refs are the project's.
+        let home = |repo: &Path| if repo.exists() { repo } else { project }.to_owned();
         match effect {
             Effect::DropBranch { repo, branch, keeping } => {
-                Some(Self::Branch { repo: repo.clone(), name: branch.clone(), keeping: keeping.clone() })
+                Some(Self::Branch { repo: home(repo), name: branch.clone(), keeping: keeping.clone() })
             }
-            Effect::DropStash { repo, index } => Some(Self::Stash { repo: repo.clone(), index: *index }),
+            Effect::DropStash { repo, index } => Some(Self::Stash { repo: home(repo), index: *index }),
             _ => None,
         }
     }

@@ -72,6 +72,13 @@ impl Disk {
         })
     }
 
+    /// The files that could come out of a stash that the session did not make.
+    pub fn stashed_by_others(&self) -> crate::Result<Vec<PathBuf>> {
+        let mut others = stashes::list(self.project.git())?;
+        others.retain(|stash| !self.ownership().is_some_and(|ownership| ownership.made_stash(stash)));
+        if others.is_empty() { Ok(Vec::new()) } else { stashes::new_files(&self.project.root, &others) }
+    }
+
     /// Whether a path is in the project's folder or in one of its worktrees.
     pub(crate) fn is_in_project(&self, path: &Path) -> bool {
         path.starts_with(&self.project.root)

@@ -13,6 +13,8 @@ pub struct Stash {
     pub message: String,
     /// When it was made.
     pub second: i64,
+    /// The commit that it was made on.
+    base: String,
     /// The commit of the untracked files, if they were stashed too.
     untracked: Option<String>,
 }
@@ -24,9 +26,25 @@ pub fn list(git: Git) -> Result<Vec<Stash>> {
         let (words, message) = line.split_once('\t').unwrap_or((line, ""));
         let mut words = words.split(' ').map(str::to_owned);
         let second = words.next()?.parse().ok()?;
-        Some(Stash { index, second, commit: words.next()?, untracked: words.nth(2), message: message.to_owned() })
+        Some(Stash {
+            index,
+            second,
+            commit: words.next()?,
+            base: words.next()?,
+            untracked: words.nth(1),
+            message: message.to_owned(),
+        })
     });
     Ok(stashes.collect())
+}
+
+/// The files that bringing any of these back would create.
+pub fn new_files(repo: &Path, stashes: &[Stash]) -> Result<Vec<PathBuf>> {
+    let trees = |it: &Stash| [format!("{} {}", it.commit, it.base)].into_iter().chain(it.untracked.clone());
+    let lines: String = stashes.iter().flat_map(trees).map(|line| line + "\n").collect();
+    let added = ["diff-tree", "-r", "--root", "--no-commit-id", "-z", "--name-only", "--diff-filter=A", "--stdin"];
+    let names = Git::at(repo).fed(&added, lines.as_bytes())?;
+    Ok(listed_paths(&names).map(|name| repo.join(name)).filter(|file| file.symlink_metadata().is_err()).collect())
 }
 
 impl Stash {
@@ -43,7 +61,7 @@ impl Stash {
 
     fn changes(&self, git: Git, format: &[&str]) -> Result<Vec<u8>> {
         let diff = |commits: &[&str]| git.bytes(&[&["diff-tree", "-r", "--no-commit-id"], format, commits].concat());
-        let mut changes = diff(&[&format!("{}^", self.commit), &self.commit])?;
+        let mut changes = diff(&[&self.base, &self.commit])?;
         if let Some(untracked) = &self.untracked {
             changes.extend(diff(&["--root", untracked])?);
         }

@@ -128,6 +128,12 @@ impl Session {
         lines::append(&self.file(JOURNAL), &Record::Seen { files }).map(drop)
     }
 
+    /// Notes files that a stash is about to bring back, so that they do not look made by that call.
+    pub fn record_returning(&self, paths: Vec<PathBuf>) -> Result<()> {
+        let files = paths.into_iter().map(|path| (path.into(), Version::ancient())).collect();
+        lines::append(&self.file(JOURNAL), &Record::Seen { files }).map(drop)
+    }
+
     /// True the first time that the session is asked about this text, and whenever that cannot be remembered.
     pub fn is_news(&self, text: &str) -> bool {
         let marker = self.file(&format!("told-{}", store::key(text.as_bytes())));

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 
 use super::letters::Letters;
-use super::{Call, Journal, Session, Touch, Version};
+use super::{Call, Journal, Session, Stashing, Touch, Version};
 use crate::disk::stashes::Stash;
 use crate::git::{Git, State};
 use crate::{Disk, Result, store};
@@ -111,22 +111,30 @@ impl Ownership {
         self.stored_own_files(commit, second, || Ok(fields.map(|name| repo.join(name)).collect()))
     }
 
+    /// Whether one of the session's calls made the stash, whoever's files it took.
+    pub(crate) fn made_stash(&self, stash: &Stash) -> bool {
+        !self.makers(&stash.commit, stash.second).is_empty()
+    }
+
     fn stored_own_files(
         &self,
         commit: &str,
         second: i64,
         files: impl FnOnce() -> Result<Vec<PathBuf>>,
     ) -> Result<bool> {
-        // Git's times are whole seconds, so more than one call can match.
+        let makers = self.makers(commit, second);
+        let owners: HashSet<&Path> = makers.iter().flat_map(|it| &it.owners_files).map(|path| &**path).collect();
+        let is_owners = |file: &PathBuf| file.ancestors().any(|above| owners.contains(above));
+        Ok(!makers.is_empty() && !files()?.iter().any(is_owners))
+    }
+
+    /// How things stood before the calls that can have made a commit. Git's times are whole seconds, so several can match.
+    fn makers(&self, commit: &str, second: i64) -> Vec<&Stashing> {
         let spans = |call: &&Call| {
             call.ended.is_some_and(|ended| (call.start.at.as_second()..=ended.as_second()).contains(&second))
         };
         let stashings = self.calls.iter().filter(spans).filter_map(|call| call.start.stashing.as_ref());
-        let makers: Vec<_> =
-            stashings.filter(|before| !before.earlier.iter().any(|earlier| earlier == commit)).collect();
-        let owners: HashSet<&Path> = makers.iter().flat_map(|it| &it.owners_files).map(|path| &**path).collect();
-        let is_owners = |file: &PathBuf| file.ancestors().any(|above| owners.contains(above));
-        Ok(!makers.is_empty() && !files()?.iter().any(is_owners))
+        stashings.filter(|before| !before.earlier.iter().any(|earlier| earlier == commit)).collect()
     }
 
     fn covers_file(&self, disk: &Disk, path: &Path, now: Option<Version>) -> bool {

@@ -41,6 +41,11 @@ impl Version {
         Some(Self { blob: content.map(|content| id_of(&content)), converted, letters, ..Self::unread(&metadata) })
     }
 
+    /// A version from before any call.
+    pub(super) fn ancient() -> Self {
+        Self { blob: None, converted: None, letters: None, born: None, changed: Timestamp::UNIX_EPOCH }
+    }
+
     pub(super) fn unread(metadata: &Metadata) -> Self {
         let born = metadata.created().ok().and_then(|time| time.try_into().ok());
         let modified = metadata.modified().ok().and_then(|time| time.try_into().ok());
