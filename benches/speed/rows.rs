@@ -195,7 +195,7 @@ fn commands() -> Vec<Row> {
     for place in [Journey, Seasoned] {
         let row = |args, says| row(args, place, says, Unhurried(1));
         let commands = [
-            row("log", "npm publish"),
+            row("log", "  ("),
             row("approve --list", "npm publish"),
             row("improve", "always approve"),
             row("rules", "work.discard"),
@@ -219,7 +219,7 @@ fn screens() -> Vec<Row> {
     let screens = [
         ("inbox", "npm publish"),
         ("journey", "T128"),
-        ("decisions", "npm publish"),
+        ("decisions", r#"{"action":"#),
         ("decisions?page=399&text=publish", "npm publish"),
         ("journeys", "-speed"),
         ("checkpoints", "rows"),

@@ -21,8 +21,8 @@ pub struct Decision {
     pub asked: Vec<Finding>,
 }
 
-/// Decides and logs. `caveat` is added to the harm.
-pub fn decide(hook: &Hook, call: &Call, mut findings: Vec<Finding>, caveat: &str) -> Decision {
+/// Decides and logs. `caveat` waits for the checkpoint, and is added to the harm.
+pub fn decide(hook: &Hook, call: &Call, mut findings: Vec<Finding>, caveat: &dyn Fn() -> &'static str) -> Decision {
     findings.sort_by_key(|finding| Reverse(finding.verdict));
     let verdict = findings.first().map_or(Verdict::Pass, |finding| finding.verdict);
     if verdict == Verdict::Pass {
@@ -55,7 +55,7 @@ struct Case<'a> {
     hook: &'a Hook,
     call: &'a Call,
     findings: &'a [Finding],
-    caveat: &'a str,
+    caveat: &'a dyn Fn() -> &'static str,
 }
 
 impl Case<'_> {
@@ -74,23 +74,23 @@ impl Case<'_> {
             return self.open_dialog(&open);
         }
         let code = self.file_request(&open);
+        self.log(Outcome::Stopped, &open, code.as_ref().ok().cloned());
         let reason = match &code {
-            Ok(code) => message::stopped(&open, caveat, &message::how_to_approve(&bearing_command(), code)),
+            Ok(code) => message::stopped(&open, caveat(), &message::how_to_approve(&bearing_command(), code)),
             Err(cause) => {
                 let cause = message::fault(&cause.to_string());
-                format!("{}\nTell the owner why: {cause}.", message::stopped(&open, caveat, message::NO_STATE))
+                format!("{}\nTell the owner why: {cause}.", message::stopped(&open, caveat(), message::NO_STATE))
             }
         };
-        self.log(Outcome::Stopped, &open, code.ok());
         Answer::Deny(reason).into()
     }
 
     fn open_dialog(&self, open: &[&Finding]) -> Decision {
         let may_go_unseen = self.hook.host().can.dialog == Dialog::Unannounced;
         let code = may_go_unseen.then(|| self.file_request(open)).and_then(Result::ok);
-        let mut question = message::remark(open, self.caveat);
+        self.log(Outcome::Asked, open, code.clone());
+        let mut question = message::remark(open, (self.caveat)());
         question.extend(code.as_ref().map(|code| message::without_dialog(&bearing_command(), code)));
-        self.log(Outcome::Asked, open, code);
         Decision { answer: Answer::Ask(question), asked: masked(open) }
     }
 
@@ -100,12 +100,14 @@ impl Case<'_> {
             return Decision::default();
         }
         self.log(Outcome::Advised, &advice, None);
-        Answer::Context(message::remark(&advice, self.caveat)).into()
+        Answer::Context(message::remark(&advice, (self.caveat)())).into()
     }
 
     /// An approval that cannot be marked as used is not used.
     fn spend_approval(&self, known: &Approvals, open: &[&Finding]) -> bool {
         let Some(dirs) = self.hook.state().filter(|_| known.has_single_approvals()) else { return false };
+        // If the deadline passes first, the approval must still be there.
+        (self.caveat)();
         let (digest, open) = (action::digest(&self.call.action, &self.hook.cwd), masked(open));
         let spend = |approvals: &mut Approvals| {
             let is_spent = approvals.spend(&digest, &open, &self.delivery());

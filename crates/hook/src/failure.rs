@@ -94,7 +94,7 @@ pub fn reply(hook: &Hook, failure: &Failure) -> Reply {
     match (failure, findings.iter().find(|finding| finding.verdict.stops())) {
         (Failure::Stuck, Some(finding)) => Answer::Deny(message::stopped(&[finding], "", message::NO_STATE)).into(),
         (Failure::Stuck, None) => Reply::default(),
-        _ => decide(hook, call, findings, caveat).answer.into(),
+        _ => decide(hook, call, findings, &|| caveat).answer.into(),
     }
 }
 

@@ -32,6 +32,7 @@ pub enum Phase {
 
 impl Format for Turn {
     const VERSION: u32 = 1;
+    const IS_EXPENDABLE: bool = true;
 }
 
 impl Turn {
@@ -105,6 +106,7 @@ pub struct LastTurn {
 
 impl Format for LastTurn {
     const VERSION: u32 = 1;
+    const IS_EXPENDABLE: bool = true;
 }
 
 impl LastTurn {

@@ -37,6 +37,7 @@ pub(crate) struct Cache {
 
 impl store::Format for Cache {
     const VERSION: u32 = 1;
+    const IS_EXPENDABLE: bool = true;
 }
 
 /// A checkpoint whose content is being stored. It has no number or time yet.

@@ -34,6 +34,7 @@ pub(crate) struct Known {
 
 impl store::Format for Known {
     const VERSION: u32 = 1;
+    const IS_EXPENDABLE: bool = true;
 }
 
 #[derive(Debug, Serialize, Deserialize)]

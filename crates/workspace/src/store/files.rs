@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use jiff::Timestamp;
-use rustix::fs::{Access, OFlags, access};
+use rustix::fs::{Access, CWD, OFlags, RenameFlags, access, renameat_with};
 use rustix::io::Errno;
+use tempfile::NamedTempFile;
 
 use crate::{IoContext, Result};
 
@@ -117,12 +118,20 @@ pub fn write_private(path: &Path, bytes: &[u8]) -> Result<()> {
     write_atomically(path, bytes).or_else(|_| make_private_parent(path).and_then(|()| write_atomically(path, bytes)))
 }
 
+/// The same for a file that a power cut may leave empty. Linux sends a file to the disk when it is renamed over
+/// another, which takes milliseconds while a build runs, and does not when two are exchanged.
+pub(super) fn swap_private(path: &Path, bytes: &[u8]) -> Result<()> {
+    let exchange = |draft: NamedTempFile| Ok(renameat_with(CWD, draft.path(), CWD, path, RenameFlags::EXCHANGE)?);
+    let is_swapped = path.is_file() && draft(path, bytes).and_then(exchange).is_ok();
+    if is_swapped { Ok(()) } else { write_private(path, bytes) }
+}
+
 /// Makes a file that is whole or not there at all, and never replaces one.
 pub fn create_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     draft(path, bytes).and_then(|draft| Ok(draft.persist_noclobber(path)?)).map(drop).at(path)
 }
 
-fn draft(target: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
+fn draft(target: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let mut draft = tempfile::Builder::new()
         .prefix(".bearing-")
         .permissions(PermissionsExt::from_mode(0o666))

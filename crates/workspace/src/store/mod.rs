@@ -14,6 +14,8 @@ use crate::{Error, IoContext, Result};
 /// A struct that is stored as a JSON object, with a `version` field added.
 pub trait Format: Serialize + DeserializeOwned {
     const VERSION: u32;
+    /// Readers take a damaged one for none, so it need not outlast a power cut.
+    const IS_EXPENDABLE: bool = false;
 }
 
 #[derive(Serialize)]
@@ -55,7 +57,8 @@ pub fn encode<T: Format>(path: &Path, body: &T) -> Result<Vec<u8>> {
 
 /// Writes a file of Bearing's own, in folders that only the user can enter.
 pub fn save<T: Format>(path: &Path, body: &T) -> Result<()> {
-    write_private(path, &encode(path, body)?)
+    let write = if T::IS_EXPENDABLE { swap_private } else { write_private };
+    write(path, &encode(path, body)?)
 }
 
 /// Loads, changes and saves under a lock, so that parallel hooks lose no update.
