@@ -267,6 +267,8 @@ fn a_committed_file_that_the_agent_renamed_is_the_agents() {
     }));
     assert!(may("rm src/helper.js", |agent, _| agent.runs("mv src/util.js src/helper.js")));
     assert!(!may("rm src/main.js", |agent, _| agent.runs("mv src/app.js src/main.js")));
+    assert!(may("rm code/util.js", |agent, _| agent.runs("mv src code")));
+    assert!(!may("rm code/app.js", |agent, _| agent.runs("mv src code")));
 }
 
 /// A session leaves an edit and a new file, and a second one begins.

@@ -14,6 +14,10 @@ const MOST_ENTRIES: usize = 5_000;
 
 pub fn judge(case: &mut Case<'_>) -> Option<Finding> {
     let is_scratch = |path: &Path| Zone::of(case.facts, path) == Zone::Scratch;
+    if let Some(rule) = rule_for_loss(case.effect).filter(|_| has_moved_project(case)) {
+        let why = Unknown("the same command moves the project".to_owned());
+        return Some(unassessed(Finding::new(rule, case.fragment), &why));
+    }
     match case.effect {
         Effect::Discard { paths, layer } => {
             let paths: Vec<PathBuf> = paths.iter().filter(|path| !is_scratch(path)).cloned().collect();
@@ -46,6 +50,21 @@ pub fn judge(case: &mut Case<'_>) -> Option<Finding> {
         Effect::DropStash { repo, index } if !is_scratch(repo) => drop_stash(case, repo, *index),
         _ => None,
     }
+}
+
+/// For the effects that only git can weigh.
+fn rule_for_loss(effect: &Effect) -> Option<&'static Rule> {
+    match effect {
+        Effect::Discard { .. } => Some(&work::DISCARD),
+        Effect::DropBranch { .. } => Some(&work::BRANCH),
+        Effect::DropStash { .. } => Some(&work::STASH),
+        _ => None,
+    }
+}
+
+fn has_moved_project(case: &Case<'_>) -> bool {
+    let project = &case.facts.places().project;
+    case.earlier.iter().any(|step| matches!(&step.effect, Effect::MoveAway { path } if project.starts_with(path)))
 }
 
 /// Whether the same action adds this worktree. Git cannot be asked there yet, but its refs are the project's.
@@ -89,8 +108,15 @@ fn discard(case: &mut Case<'_>, paths: &[PathBuf], layer: Layer) -> Option<Findi
             // Git stays out of submodules and nested worktrees.
             let mut checkouts: Vec<_> = paths.iter().map(|path| case.facts.checkout(path)).collect();
             checkouts.dedup();
-            let is_in_them = |file: &PathBuf| checkouts.contains(&file.parent().and_then(|it| case.facts.checkout(it)));
-            let lost = items.into_iter().filter(reached).map(|item| item.path).filter(is_in_them).collect();
+            let mut lost: Vec<PathBuf> = items.into_iter().filter(reached).map(|item| item.path).collect();
+            // Files come in order, so the last folder's answer mostly holds.
+            let mut last = (PathBuf::new(), false);
+            lost.retain(|file| {
+                if let Some(folder) = file.parent().filter(|folder| folder.as_os_str() != last.0) {
+                    last = (folder.to_owned(), checkouts.contains(&case.facts.checkout(folder)));
+                }
+                last.1
+            });
             loss(case, &work::DISCARD, lost, |whose, files| format!("discard {whose} edits to {files}"))
         }
         Err(why) => Some(unassessed(Finding::new(&work::DISCARD, case.facts.places().shown(paths.first()?)), &why)),

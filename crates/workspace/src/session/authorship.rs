@@ -39,7 +39,10 @@ impl Authorship {
 
     pub fn is_agents(&self, disk: &Disk, path: &Path) -> bool {
         let is_early = self.own.get().is_none() && self.questions.replace(self.questions.get() + 1) < FEW;
-        !(is_early && (self.predates(path) || self.is_unnamed(disk, path))) && self.own().covers(disk, path)
+        // Moving a folder leaves the times of its files as they were.
+        let is_untouched =
+            || self.is_unnamed(disk, path) || self.predates(path) && !self.journal_has(r#""moved_from""#);
+        !(is_early && is_untouched()) && self.own().covers(disk, path)
     }
 
     /// Whether the file would be the session's if the earlier ones were part of it.
@@ -68,10 +71,14 @@ impl Authorship {
 
     /// Whether it is a tracked file that no call named, in a session in which none rewrote files unnamed.
     fn is_unnamed(&self, disk: &Disk, path: &Path) -> bool {
-        let read = || store::read(&self.session.file(JOURNAL)).ok().flatten().unwrap_or_default();
-        let has = |mark: &str| memchr::memmem::find(self.journal.get_or_init(read), mark.as_bytes()).is_some();
         disk.is_committed_file(path)
-            && serde_json::to_string(path).is_ok_and(|name| !has(&name) && !has(r#""rewrites":true"#))
+            && serde_json::to_string(path).is_ok_and(|name| !self.journal_has(&name))
+            && !self.journal_has(r#""rewrites":true"#)
+    }
+
+    fn journal_has(&self, text: &str) -> bool {
+        let read = || store::read(&self.session.file(JOURNAL)).ok().flatten().unwrap_or_default();
+        memchr::memmem::find(self.journal.get_or_init(read), text.as_bytes()).is_some()
     }
 
     fn earlier(&self) -> &[Session] {

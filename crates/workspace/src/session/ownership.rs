@@ -145,12 +145,23 @@ impl Ownership {
             None if disk.is_in_project(path) && path.symlink_metadata().is_err() => disk.deleted_blob(path).ok(),
             _ => Some(None),
         };
-        let Some(blobs) = self.trace(disk, path, now, &committed) else { return false };
+        let as_committed = self.moved_with_folder(path).and_then(|origin| committed(&origin)?);
+        let unchanged = as_committed.filter(|blob| now.iter().flat_map(Version::blobs).any(|now| now == blob));
+        let traced = unchanged.map(|blob| vec![blob]).or_else(|| self.trace(disk, path, now, &committed));
+        let Some(blobs) = traced else { return false };
         match disk.state(path) {
             // The index can hold a version of the owner's that the working tree no longer does.
             Ok(Some(State::Tracked { staged: true, unstaged: true, indexed: Some(blob), .. })) => blobs.contains(&blob),
             other => other.is_ok(),
         }
+    }
+
+    /// Where the file would have been before a call moved a folder above it.
+    fn moved_with_folder(&self, path: &Path) -> Option<PathBuf> {
+        path.ancestors().skip(1).find_map(|folder| {
+            let mut touches = self.sightings.get(folder)?.iter().rev().filter_map(|sighting| sighting.by.as_ref());
+            Some(touches.find_map(|touch| touch.moved_from.as_deref())?.join(path.strip_prefix(folder).ok()?))
+        })
     }
 
     /// Follows a file back through the session's calls, to nothing or to HEAD. Returns the contents on the way, or
